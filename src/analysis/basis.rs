@@ -1,0 +1,90 @@
+//! What a result rests on.
+
+use serde::Serialize;
+
+use super::Sides;
+use crate::battle::{Aim, Plan};
+use crate::input::Node;
+use crate::rules::Game;
+use crate::scenario::Scenario;
+
+/// What a result rests on. Its keys open every command's JSON.
+#[derive(Clone, Debug, Serialize)]
+pub struct Basis {
+    pub format: u32,
+    pub version: &'static str,
+    pub scenario: String,
+    pub rules: &'static str,
+    pub seed: u64,
+    pub battles: u64,
+    pub armies: Sides<String>,
+    /// 0 if the player characters are the attackers, else 1.
+    #[serde(skip)]
+    pub players_side: usize,
+    pub tactics: Sides<String>,
+    /// Each unit that has a `target` of its own.
+    pub targets: Vec<String>,
+    /// Evenfield's own rulings that bear on this battle, and the house rules.
+    pub rulings: Vec<String>,
+    /// What each imported monster can do that is left out.
+    pub not_modelled: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+impl Basis {
+    pub(crate) fn new(scenario: &Scenario, game: &dyn Game, seed: u64, battles: u64) -> Self {
+        let plan = game.plan();
+        Self {
+            format: 1,
+            version: env!("CARGO_PKG_VERSION"),
+            scenario: plan.name.clone(),
+            rules: scenario.rules(),
+            seed,
+            battles,
+            armies: Sides::from_fn(|side| plan.armies[side].name.clone()),
+            players_side: plan.players_side(),
+            tactics: Sides::from_fn(|side| plan.armies[side].tactics.to_string()),
+            targets: targets(plan),
+            rulings: game.rulings(),
+            not_modelled: not_modelled(scenario),
+            warnings: plan.warnings.iter().cloned().chain(super::idle::absent_heroes(plan)).collect(),
+        }
+    }
+
+    /// Adds what another battle of the same analysis rests on.
+    pub(crate) fn absorb(&mut self, other: Self) {
+        for (own, others) in [
+            (&mut self.rulings, other.rulings),
+            (&mut self.not_modelled, other.not_modelled),
+            (&mut self.warnings, other.warnings),
+        ] {
+            let new: Vec<String> = others.into_iter().filter(|text| !own.contains(text)).collect();
+            own.extend(new);
+        }
+    }
+}
+
+fn targets(plan: &Plan) -> Vec<String> {
+    let chosen = plan.entries.iter().filter(|entry| entry.has_own_target && !entry.units.is_empty());
+    chosen.map(|entry| format!("{}: {}", entry.name, aim_name(plan, entry.aim))).collect()
+}
+
+fn aim_name(plan: &Plan, aim: Aim) -> String {
+    match aim {
+        Aim::Group(group) => plan.groups[usize::from(group)].name.clone(),
+        other => format!("{other:?}").to_lowercase(),
+    }
+}
+
+fn not_modelled(scenario: &Scenario) -> Vec<String> {
+    let entries = (0..2)
+        .flat_map(|side| scenario.entries(side).iter().enumerate().map(move |(index, entry)| (side, index, entry)));
+    let note = |(side, index, entry): (usize, usize, &Node)| {
+        let listed = scenario.lookup(&scenario.entry_address(side, index).field("not_modelled")?.steps)?;
+        let items: Vec<String> = listed.items().iter().filter_map(Node::plain).collect();
+        (!items.is_empty()).then(|| format!("{}: {}", scenario.entry_name(entry), items.join("; ")))
+    };
+    let mut notes: Vec<String> = entries.filter_map(note).collect();
+    notes.dedup();
+    notes
+}

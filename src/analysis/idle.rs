@@ -1,0 +1,90 @@
+//! Warnings: what never came into play, and why battles stalled.
+
+use crate::batch::Tally;
+use crate::battle::{Aim, Arrival, Contingent, Ending, Orders, Plan, Used};
+use crate::rules::Game;
+
+pub fn absent_heroes(plan: &Plan) -> impl Iterator<Item = String> {
+    let absent = plan.heroes.iter().filter(|hero| hero.unit.is_none());
+    absent.map(|hero| {
+        format!(
+            "{} never came into play: no unit names this hero as its `leader`, in its `heroes` or as its `hero`.",
+            hero.name
+        )
+    })
+}
+
+pub fn warnings(game: &dyn Game, tally: &Tally) -> Vec<String> {
+    let plan = game.plan();
+    let present = plan.entries.iter().enumerate().filter(|(_, entry)| !entry.units.is_empty());
+    let mut warnings: Vec<String> = stalemates(plan, tally).into_iter().collect();
+    warnings.extend(present.filter_map(|(index, entry)| idle_in_entry(game, index, entry, tally.used[index].0)));
+    for (hero, used) in plan.heroes.iter().zip(&tally.used[plan.entries.len()..]) {
+        let is_idle = hero.unit.is_some_and(|unit| {
+            if hero.is_alone {
+                tally.used[plan.units[unit].entry].0 & !Used::ARRIVED & !Used::ORDERS == 0
+            } else {
+                used.0 == 0
+            }
+        });
+        warnings
+            .extend(is_idle.then(|| format!("{} never came into play: in no battle did this hero act.", hero.name)));
+    }
+    for (side, army) in plan.armies.iter().enumerate() {
+        let goals = &army.objectives;
+        let set = [
+            (goals.take.is_some(), Ending::Take, side),
+            (goals.slay.is_some() || goals.slay_hero.is_some(), Ending::Slay, side),
+            (goals.survive.is_some(), Ending::Survive, side),
+            (goals.escape.is_some(), Ending::Escape, side),
+            (army.breaks_at.is_some(), Ending::BreaksAt, side ^ 1),
+        ];
+        let idle = set.into_iter().filter(|&(is_set, ending, winner)| {
+            is_set && tally.wins_by[ending as usize][winner] + tally.wins_by[ending as usize][2] == 0
+        });
+        warnings.extend(idle.map(|(_, ending, _)| {
+            format!("{}: `{ending}` never came into play; no battle ended that way.", army.name)
+        }));
+    }
+    warnings
+}
+
+fn idle_in_entry(game: &dyn Game, index: usize, entry: &Contingent, used: u32) -> Option<String> {
+    if !matches!(entry.arrival, Arrival::AtStart) && used & Used::ARRIVED == 0 {
+        return Some(format!("{} never came into play: every battle ended before it arrived.", entry.name));
+    }
+    let shared = [
+        (entry.starters().len() < entry.units.len(), Used::ARRIVED, "later waves"),
+        (entry.orders != Orders::Advance, Used::ORDERS, "orders"),
+        (matches!(entry.aim, Aim::Group(_)), Used::TARGET, "target"),
+        (entry.breaks_at.is_some(), Used::BREAKS_AT, "breaks_at"),
+    ];
+    let shared = shared.into_iter().filter(|(is_set, ..)| *is_set).map(|(_, bit, name)| (bit, name.to_owned()));
+    let idle: Vec<String> = game
+        .abilities(index)
+        .into_iter()
+        .chain(shared)
+        .filter(|(bit, _)| used & bit == 0)
+        .map(|(_, name)| name)
+        .collect();
+    let is_blunt = game.plan().armies[entry.side].tactics == crate::scenario::Tactics::Blunt;
+    let hint = match idle.iter().any(|name| ["healing", "fear", "breath", "swarming"].contains(&name.as_str())) {
+        true if is_blunt => " Under blunt tactics a unit only attacks, unless it has `prefers`.",
+        true => " An ability is used only when it does more than a plain attack.",
+        false => "",
+    };
+    (!idle.is_empty()).then(|| format!("{}: its {} never came into play.{hint}", entry.name, idle.join(", ")))
+}
+
+fn stalemates(plan: &Plan, tally: &Tally) -> Option<String> {
+    let reasons = [
+        "the armies were still fighting, so raise `max_rounds`",
+        "attacks were made but could not hurt anyone, so look at defense against the highest roll",
+        "nobody was in reach of an enemy, so look for orders to hold or guard, and for units that cannot attack",
+    ];
+    let (total, (_, reason)) =
+        (tally.stalls.iter().sum::<u64>(), tally.stalls.iter().zip(reasons).max_by_key(|(count, _)| **count)?);
+    (total > 0).then(|| {
+        format!("{total} of {} battles were a stalemate at round {}: {reason}.", tally.battles(), plan.max_rounds)
+    })
+}

@@ -1,0 +1,317 @@
+//! The main job: who wins, at what cost, and who runs away.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::{Basis, Difficulty, Length, Options, OutcomeRates, Rate, Sides, Spread, idle};
+use crate::Error;
+use crate::batch::{Batch, Histogram, Merge, Outcomes, Tally};
+use crate::battle::{Ending, Plan, Purpose, RoutCause};
+use crate::rules::{Game, RuleOfThumb, System};
+use crate::scenario::{SIDES, Scenario};
+
+/// The odds hang on the gap if they differ by more than this, and by more standard errors than the best and
+/// the worst of a dozen equal gaps would.
+const GAP_MATTERS: f64 = 0.15;
+const BEYOND_NOISE: f64 = 3.5;
+
+/// The result of [`run`].
+#[derive(Serialize)]
+pub struct Run {
+    #[serde(flatten)]
+    pub basis: Basis,
+    pub unit_turns: u64,
+    pub outcomes: OutcomeRates,
+    pub fair: bool,
+    /// For the player characters' side, or else the defender.
+    pub difficulty: Difficulty,
+    pub ended_by: BTreeMap<String, Rate>,
+    /// The round in which each kind of ending tends to come.
+    pub ended_in: BTreeMap<String, Spread>,
+    pub rounds: Spread,
+    pub sides: Sides<SideResult>,
+    pub units: Vec<UnitResult>,
+    pub heroes: Vec<HeroResult>,
+    /// The outcomes by who dealt the first damage: an association, not a cause.
+    pub first_strike: Condition,
+    /// The outcomes by each thing that is drawn before a battle: the gap, surprise, arrivals and gates.
+    pub conditions: Vec<Condition>,
+    /// The gaps at which the attacker does worst and best, if the odds hang on the gap.
+    pub gap_swing: Option<[Case; 2]>,
+    pub first_blood_in: Option<Spread>,
+    pub first_rout_in: Option<Spread>,
+    pub first_rout_causes: BTreeMap<String, Rate>,
+    /// The d20 book's rule of thumb.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub force_rating: Option<RuleOfThumb>,
+    #[serde(skip)]
+    pub(crate) tally: Tally,
+    #[serde(skip)]
+    pub(crate) game: Box<dyn Game>,
+    #[serde(skip)]
+    pub(crate) system: &'static System,
+}
+
+/// One army's result. Its strength is its men plus the health of its epic units.
+#[derive(Clone, Debug, Serialize)]
+pub struct SideResult {
+    pub name: String,
+    pub start: i64,
+    pub casualties: Spread,
+    /// The same for its men alone, and for its epic health alone, where it has any.
+    pub men: Option<Losses>,
+    pub epic_health: Option<Losses>,
+    /// Its casualties in the battles that it won: among its men, unless it has none.
+    pub casualties_given_victory: Option<Spread>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Losses {
+    pub start: i64,
+    pub casualties: Spread,
+}
+
+/// One unit's result, with its splinters.
+#[derive(Clone, Debug, Serialize)]
+pub struct UnitResult {
+    pub side: &'static str,
+    pub name: String,
+    pub start: i32,
+    /// Its strength is health, and not men.
+    pub epic: bool,
+    pub casualties: Spread,
+    pub routed: Rate,
+    pub destroyed: Rate,
+    pub fled: Rate,
+    pub escaped: Rate,
+    pub routed_first: Rate,
+    /// A mercenary's final wage, in percent of its first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub wage_bill: Option<Spread>,
+}
+
+/// One hero's risk. What the rules cannot do to them is `None`.
+#[derive(Clone, Debug, Serialize)]
+pub struct HeroResult {
+    pub name: String,
+    pub side: &'static str,
+    pub pc: bool,
+    pub down: Option<Rate>,
+    pub overrun: Option<Rate>,
+    /// Down, overrun or both.
+    pub lost: Rate,
+}
+
+/// The outcomes, split by something that differs from battle to battle.
+#[derive(Clone, Debug, Serialize)]
+pub struct Condition {
+    pub name: String,
+    pub cases: Vec<Case>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Case {
+    pub value: String,
+    pub battles: u64,
+    pub outcomes: OutcomeRates,
+}
+
+/// Plays a scenario, and estimates its odds, casualties and routs.
+pub fn run(scenario: &Scenario, options: &Options) -> Result<Run, Error> {
+    play(scenario, options, Purpose::Results)
+}
+
+/// The same figures as [`run`], with what the charts of strength and of losses need.
+pub fn run_with_details(scenario: &Scenario, options: &Options) -> Result<Run, Error> {
+    play(scenario, options, Purpose::Details)
+}
+
+fn play(scenario: &Scenario, options: &Options, purpose: Purpose) -> Result<Run, Error> {
+    let (game, most) = (scenario.compile()?, options.count()?);
+    options.progress.plan(most);
+    let batch = options.batch(&*game);
+    let tally = match options.length {
+        Length::Battles(_) => batch.tally(1..most + 1, purpose)?,
+        Length::Precision(half_width) => play_until(batch, half_width, most, purpose)?,
+    };
+    Ok(Run::new(scenario, game, options.seed, tally))
+}
+
+/// Looks at the intervals only at fixed battle counts, so that threads cannot change where it stops.
+fn play_until(batch: Batch<'_>, half_width: f64, most: u64, purpose: Purpose) -> Result<Tally, Error> {
+    let mut tally = batch.tally(1..(most / 16).max(100) + 1, purpose)?;
+    while OutcomeRates::new(tally.outcomes).all().iter().any(|rate| rate.half_width() > half_width) {
+        let played = tally.battles();
+        let next = if played < most { (played + played / 4).min(most) } else { played + played / 50 + 1 };
+        tally.merge(batch.tally(played + 1..next + 1, purpose)?);
+    }
+    Ok(tally)
+}
+
+impl Run {
+    pub(crate) fn new(scenario: &Scenario, game: Box<dyn Game>, seed: u64, tally: Tally) -> Self {
+        let (plan, battles) = (game.plan(), tally.battles());
+        let mut basis = Basis::new(scenario, &*game, seed, battles);
+        basis.warnings.extend(idle::warnings(&*game, &tally));
+        let (outcomes, conditions) = (OutcomeRates::new(tally.outcomes), conditions(plan, &tally));
+        let endings = || {
+            Ending::ALL
+                .iter()
+                .zip(&tally.endings)
+                .filter(|(ending, rounds)| rounds.count() > 0 || is_possible(plan, **ending))
+        };
+        let mut rounds = tally.endings[0].clone();
+        tally.endings[1..].iter().for_each(|ending| rounds.merge(ending.clone()));
+        let causes = RoutCause::ALL.iter().zip(&tally.first_rout_causes).filter(|(_, count)| **count > 0);
+        let strikers =
+            [(1, plan.armies[0].name.as_str()), (2, &plan.armies[1].name), (3, "both at once"), (0, "nobody")];
+        Self {
+            basis,
+            unit_turns: tally.unit_turns,
+            fair: outcomes.is_fair(),
+            difficulty: outcomes.difficulty(plan.players_side()),
+            outcomes,
+            ended_by: endings()
+                .map(|(ending, rounds)| (ending.to_string(), Rate::new(rounds.count(), battles)))
+                .collect(),
+            ended_in: endings()
+                .filter_map(|(ending, rounds)| Some((ending.to_string(), Spread::if_any(rounds)?)))
+                .collect(),
+            rounds: Spread::of(&rounds),
+            sides: Sides::from_fn(|side| side_result(&*game, &tally, side)),
+            units: units(&*game, &tally),
+            heroes: heroes(&*game, &tally.heroes, battles),
+            first_strike: Condition::new(
+                "First damage dealt by",
+                strikers.map(|(bits, name)| (name.into(), tally.by_first_strike[bits])),
+            ),
+            gap_swing: plan.lines.gap_factor.and_then(|factor| conditions[factor].swing()),
+            conditions,
+            first_blood_in: Spread::if_any(&tally.first_blood),
+            first_rout_in: Spread::if_any(&tally.first_rout),
+            first_rout_causes: causes
+                .map(|(cause, &count)| (cause.to_string(), Rate::new(count, tally.first_rout.count())))
+                .collect(),
+            force_rating: game.rule_of_thumb(),
+            system: scenario.system(),
+            tally,
+            game,
+        }
+    }
+
+    /// Each side's strength after each round, as men and as epic health. A battle that has ended keeps its last.
+    pub(crate) fn strength_by_round(&self) -> Vec<Vec<Spread>> {
+        let mut ended: Vec<Histogram> = Vec::new();
+        let after = |round: &crate::batch::RoundTally| {
+            ended.merge(round.ended.clone());
+            let mut all = round.going_on.clone();
+            all.merge(ended.clone());
+            all.iter().map(Spread::of).collect()
+        };
+        self.tally.strength.iter().map(after).collect()
+    }
+}
+
+fn is_possible(plan: &Plan, ending: Ending) -> bool {
+    plan.armies.iter().any(|army| match ending {
+        Ending::Beaten => true,
+        Ending::BreaksAt => army.breaks_at.is_some(),
+        Ending::Take => army.objectives.take.is_some(),
+        Ending::Slay => army.objectives.slay.is_some() || army.objectives.slay_hero.is_some(),
+        Ending::Survive => army.objectives.survive.is_some(),
+        Ending::Escape => army.objectives.escape.is_some(),
+        Ending::Withdrawal | Ending::RoundLimit => false,
+    })
+}
+
+fn side_result(game: &dyn Game, tally: &Tally, side: usize) -> SideResult {
+    let (start, own) = (game.side_strengths()[side], &tally.sides[side]);
+    let part = |part: usize| {
+        (start[part] > 0).then(|| Losses {
+            start: start[part],
+            casualties: Spread::of(own.apart.get(part).unwrap_or(&own.casualties)),
+        })
+    };
+    SideResult {
+        name: game.plan().armies[side].name.clone(),
+        start: start[0] + start[1],
+        casualties: Spread::of(&own.casualties),
+        men: part(0),
+        epic_health: part(1),
+        casualties_given_victory: Spread::if_any(&own.given_victory),
+    }
+}
+
+fn units(game: &dyn Game, tally: &Tally) -> Vec<UnitResult> {
+    let (plan, battles) = (game.plan(), tally.battles());
+    let result = |(index, own): (usize, &crate::batch::UnitTally)| {
+        let (unit, [routed, destroyed, fled, escaped]) =
+            (&plan.units[index], own.fates.map(|count| Rate::new(count, battles)));
+        UnitResult {
+            side: SIDES[unit.side],
+            name: unit.name.clone(),
+            start: game.strength(index),
+            epic: unit.is_epic,
+            casualties: Spread::of(&own.casualties),
+            routed,
+            destroyed,
+            fled,
+            escaped,
+            routed_first: Rate::new(own.routed_first, battles),
+            wage_bill: plan.paid_units.binary_search(&index).ok().map(|paid| Spread::of(&tally.wages[paid])),
+        }
+    };
+    tally.units.iter().enumerate().map(result).collect()
+}
+
+/// From the battles in which each hero was down, was overrun, and was either.
+pub(super) fn heroes(game: &dyn Game, counts: &[[u64; 3]], battles: u64) -> Vec<HeroResult> {
+    let plan = game.plan();
+    let result = |(hero, counts): (&crate::battle::Hero, &[u64; 3])| {
+        let [down, overrun, lost] = counts.map(|count| Rate::new(count, battles));
+        let (down, overrun) =
+            ((hero.is_alone || game.wounds_heroes()).then_some(down), (!hero.is_alone).then_some(overrun));
+        Some(HeroResult {
+            name: hero.name.clone(),
+            side: SIDES[plan.units[hero.unit?].side],
+            pc: hero.pc,
+            down,
+            overrun,
+            lost,
+        })
+    };
+    plan.heroes.iter().zip(counts).filter_map(result).collect()
+}
+
+fn conditions(plan: &Plan, tally: &Tally) -> Vec<Condition> {
+    let condition = |(index, (factor, counts)): (usize, (&crate::battle::Factor, &Vec<Outcomes>))| {
+        let label = |value: i32| match value {
+            _ if factor.is_flag => ["no", "yes"][value as usize].into(),
+            _ if value > plan.max_rounds && plan.lines.gap_factor != Some(index) => "too late".into(),
+            _ => value.to_string(),
+        };
+        Condition::new(&factor.name, factor.values.clone().map(label).zip(counts.iter().copied()))
+    };
+    plan.factors.iter().zip(&tally.by_factor).enumerate().map(condition).collect()
+}
+
+impl Condition {
+    fn new(name: &str, cases: impl IntoIterator<Item = (String, Outcomes)>) -> Self {
+        let case = |(value, counts): (String, Outcomes)| Case {
+            value,
+            battles: counts.iter().sum(),
+            outcomes: OutcomeRates::new(counts),
+        };
+        Self { name: name.into(), cases: cases.into_iter().map(case).filter(|case| case.battles > 0).collect() }
+    }
+
+    /// The cases that are worst and best for the attacker, if they differ by a lot and beyond noise.
+    fn swing(&self) -> Option<[Case; 2]> {
+        let worst = self.cases.iter().min_by(|a, b| a.outcomes.attacker.high.total_cmp(&b.outcomes.attacker.high))?;
+        let best = self.cases.iter().max_by(|a, b| a.outcomes.attacker.low.total_cmp(&b.outcomes.attacker.low))?;
+        let (low, high) = (worst.outcomes.attacker, best.outcomes.attacker);
+        let noise = low.half_width().hypot(high.half_width()) / super::estimate::z();
+        (high.rate - low.rate > GAP_MATTERS.max(BEYOND_NOISE * noise)).then(|| [worst.clone(), best.clone()])
+    }
+}

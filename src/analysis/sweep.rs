@@ -1,0 +1,89 @@
+//! How the odds move as one or two values do.
+
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::axis::{Axis, compile_at};
+use super::{Basis, Difficulty, Options, OutcomeRates};
+use crate::Error;
+use crate::input::Problem;
+use crate::scenario::Scenario;
+
+const MOST_POINTS: usize = 10_000;
+
+/// The result of [`sweep`].
+#[derive(Debug, Serialize)]
+pub struct Sweep {
+    #[serde(flatten)]
+    pub basis: Basis,
+    pub battles_per_point: u64,
+    pub axes: Vec<SweepAxis>,
+    /// With two axes, the second changes fastest.
+    pub points: Vec<SweepPoint>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct SweepAxis {
+    pub path: String,
+    pub values: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct SweepPoint {
+    pub values: Vec<String>,
+    pub outcomes: OutcomeRates,
+    pub fair: bool,
+    /// For the player characters' side, or else the defender.
+    pub difficulty: Difficulty,
+}
+
+/// Plays every combination of one or two `--vary` ranges, each on the same dice.
+pub fn sweep(scenario: &Scenario, vary: &[impl AsRef<str>], options: &Options) -> Result<Sweep, Error> {
+    let axes = vary.iter().map(|text| Axis::parse(scenario, text.as_ref())).collect::<Result<Vec<Axis>, Problem>>()?;
+    let count = axes.iter().fold(1usize, |count, axis| count.saturating_mul(axis.values.len()));
+    match &axes[..] {
+        [a, b] if a.address.is(&b.address) => {
+            return Err(Problem::new(format!("`{}` is varied twice", a.path)).help("vary two different values").into());
+        }
+        [_] | [_, _] if count <= MOST_POINTS => {}
+        [_] | [_, _] => {
+            return Err(Problem::new(format!("this sweep has {count} points"))
+                .help("the limit is 10,000 points; give a range a step, as in 50..3000:50")
+                .into());
+        }
+        _ => {
+            return Err(Problem::new("a sweep varies one value or two")
+                .help("give --vary once for a curve, or twice for a heat map")
+                .into());
+        }
+    }
+    let point = |number: usize| match &axes[..] {
+        [first, second] => vec![(first, number / second.values.len()), (second, number % second.values.len())],
+        _ => vec![(&axes[0], number)],
+    };
+    // Points are compiled again when they are played, so that memory does not grow with their number.
+    (0..count)
+        .into_par_iter()
+        .find_map_first(|number| compile_at(scenario, &point(number)).err())
+        .map_or(Ok(()), Err)?;
+    let (battles, (first, game)) = (options.count()?, compile_at(scenario, &point(0))?);
+    let basis = Basis::new(&first, &*game, options.seed, battles * count as u64);
+    options.progress.plan(basis.battles);
+    let play = |number: usize| {
+        let outcomes =
+            OutcomeRates::new(options.batch(&*compile_at(scenario, &point(number))?.1).outcomes(1..battles + 1)?);
+        let values = point(number).iter().map(|(axis, index)| axis.values.get(*index)).collect();
+        Ok(SweepPoint {
+            values,
+            outcomes,
+            fair: outcomes.is_fair(),
+            difficulty: outcomes.difficulty(basis.players_side),
+        })
+    };
+    let points = (0..count).into_par_iter().map(play).collect::<Result<_, Error>>()?;
+    let axis = |axis: &Axis| SweepAxis {
+        path: axis.path.clone(),
+        values: (0..axis.values.len()).map(|index| axis.values.get(index)).collect(),
+    };
+    Ok(Sweep { basis, battles_per_point: battles, axes: axes.iter().map(axis).collect(), points })
+}

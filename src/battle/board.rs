@@ -1,0 +1,313 @@
+//! The changing state of one battle, and the few operations that keep its parts in step.
+
+use super::arrivals::Wave;
+use super::search::Search;
+use super::{HeroState, Log, Occupant, Piece, Plan, Record, RoutCause, Rules, Status, Used};
+use crate::dice::Stream;
+use crate::field::{Pos, Radar, Terrain};
+
+/// One table on which battles are played, one after another, without allocating.
+pub struct Battle<'a, R: Rules, L: Log> {
+    pub plan: &'a Plan,
+    pub rules: &'a R,
+    /// The plan's units, then any splinters.
+    pub pieces: Vec<Piece<R::State>>,
+    /// Each side's pieces that have taken the field, in the order in which they act.
+    pub order: [Vec<u32>; 2],
+    /// Each side's standing units, then each side's routed ones.
+    pub radars: [Radar; 4],
+    /// Each side's attack rolls. Dice of different purposes are kept apart, so that paired runs stay in step.
+    pub blows: [Stream; 2],
+    /// Morale rolls.
+    pub nerve: Stream,
+    /// Deployment and tie-breaks.
+    pub whim: Stream,
+    pub round: i32,
+    pub surprised: [bool; 2],
+    /// The gates that have opened, as bits.
+    pub open_gates: usize,
+    /// The strength of each side's standing units.
+    pub force: [i64; 2],
+    pub record: Record,
+    pub scratch: R::Scratch,
+    pub search: Search,
+    pub log: L,
+    pub(super) cells: Vec<Occupant>,
+    pub(super) fresh: Vec<Piece<R::State>>,
+    pub(super) waves: Vec<Wave>,
+    /// The round in which each gate opens.
+    pub(super) gate_rounds: Vec<i32>,
+    /// Each side's starting strength, and the part of it that is off the field but not lost.
+    pub(super) whole: [i64; 2],
+    pub(super) away: [i64; 2],
+    pub(super) has_withdrawn: [bool; 2],
+    /// The last rounds in which anyone attacked, and anyone was hurt.
+    pub(super) last_attack: i32,
+    pub(super) last_blood: i32,
+    /// Something has happened that may end the battle.
+    pub(super) is_unsettled: bool,
+    pub(super) is_decided: bool,
+    /// Some side or unit has a `breaks_at`, so any loss matters.
+    pub(super) can_break: bool,
+    pub(super) is_detailed: bool,
+}
+
+impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
+    #[inline(always)]
+    pub fn at(&self, pos: Pos) -> Occupant {
+        self.cells[self.plan.map.index(pos)]
+    }
+
+    /// The piece at a position that may be off the map.
+    pub fn piece_at(&self, pos: Pos) -> Option<usize> {
+        self.plan.map.contains(R::TILING.cell(pos)).then(|| self.at(pos).piece())?
+    }
+
+    /// The neighbours of a cell that have any of the flags, as one bit for each direction.
+    #[inline(always)]
+    pub fn neighbours(&self, pos: Pos, flags: u32) -> u8 {
+        let steps = R::TILING.directions().iter().enumerate();
+        steps.fold(0, |found, (direction, &step)| found | u8::from(self.at(pos + step).is(flags)) << direction)
+    }
+
+    #[inline(always)]
+    pub fn distance(&self, a: usize, b: usize) -> i32 {
+        R::TILING.distance(self.pieces[a].pos, self.pieces[b].pos)
+    }
+
+    /// Does something to each standing friend that is at most two cells from a piece.
+    #[inline(always)]
+    pub fn for_friends_within_two(&mut self, id: usize, mut visit: impl FnMut(&mut Self, usize)) {
+        let (pos, mut friends, mut count) = (self.pieces[id].pos, [0u32; 20], 0);
+        self.radars[self.pieces[id].side()].within(R::TILING, pos, 2, |near| {
+            friends[count] = self.at(near).id() as u32;
+            count += usize::from(near != pos);
+        });
+        friends[..count].iter().for_each(|&friend| visit(self, friend as usize));
+    }
+
+    /// Whether a weapon of that range can strike from one cell to another.
+    #[inline(always)]
+    pub fn in_range(&self, from: Pos, to: Pos, range: i32) -> bool {
+        let distance = R::TILING.distance(from, to);
+        distance <= range && (!self.plan.map.has_walls || distance <= 1 || self.sees(from, to))
+    }
+
+    #[inline(never)]
+    fn sees(&self, from: Pos, to: Pos) -> bool {
+        R::TILING.sees(from, to, |pos| self.at(pos).is(Occupant::WALL))
+    }
+
+    #[inline(always)]
+    pub fn terrain_under(&self, id: usize) -> &'a Terrain {
+        self.plan.map.terrain_at(self.pieces[id].pos)
+    }
+
+    /// The fortification that protects a piece where it stands.
+    #[inline(always)]
+    pub fn fortification(&self, id: usize) -> i32 {
+        if self.plan.map.has_shelter { self.terrain_under(id).fortification[self.pieces[id].side()] } else { 0 }
+    }
+
+    /// The rounds that have gone by with nobody hurt.
+    #[inline(always)]
+    pub fn quiet_rounds(&self) -> i32 {
+        self.round - self.last_blood - 1
+    }
+
+    /// The heroes with a piece, the leader first, whether or not they can still act.
+    pub fn heroes_with(&self, id: usize) -> &'a [usize] {
+        if self.pieces[id].has_heroes { &self.plan.units[id].heroes } else { &[] }
+    }
+
+    /// Those of them who can.
+    pub fn able_heroes(&self, id: usize) -> impl Iterator<Item = usize> {
+        self.heroes_with(id).iter().copied().filter(|&hero| self.record.heroes[hero].can_act())
+    }
+
+    /// The hero who was given command of a piece, if they can still act.
+    pub fn leader_of(&self, id: usize) -> Option<usize> {
+        self.able_heroes(id).next().filter(|&hero| self.plan.units[id].leader == Some(hero))
+    }
+
+    pub fn hero(&mut self, hero: usize) -> &mut HeroState {
+        &mut self.record.heroes[hero]
+    }
+
+    /// Notes that some of a piece's abilities or orders have come into play.
+    #[inline(always)]
+    pub fn mark(&mut self, id: usize, used: u32) {
+        self.record.used[self.pieces[id].entry as usize] |= used;
+    }
+
+    pub fn mark_hero(&mut self, hero: usize) {
+        self.record.used[self.plan.entries.len() + hero] |= Used::ACTED;
+    }
+
+    /// Notes an attack, and whether it hurt the enemy.
+    #[inline(always)]
+    pub fn note_attack(&mut self, side: usize, hurt: bool) {
+        self.last_attack = self.round;
+        if self.record.first_strike == 0 && hurt {
+            (self.record.first_strike, self.record.first_blood) = (1 << side, self.round);
+        }
+    }
+
+    /// Puts a piece on the field.
+    #[inline(always)]
+    pub(super) fn set_down(&mut self, id: usize, pos: Pos, status: Status) {
+        let piece = &mut self.pieces[id];
+        (piece.pos, piece.status) = (pos, status);
+        piece.slot = self.radars[piece.radar()].insert(id, pos);
+        self.cells[self.plan.map.index(pos)] = Occupant((id as u32) << 8 | 1 << piece.radar());
+        self.force[piece.side()] += if piece.is_standing() { i64::from(piece.men) } else { 0 };
+    }
+
+    /// Takes a piece off the field.
+    #[inline]
+    fn lift(&mut self, id: usize) {
+        let piece = &self.pieces[id];
+        let (slot, pos) = (piece.slot, piece.pos);
+        self.cells[self.plan.map.index(pos)] = Occupant::FREE;
+        self.force[piece.side()] -= if piece.is_standing() { i64::from(piece.men) } else { 0 };
+        if let Some(moved) = self.radars[piece.radar()].remove(slot, pos) {
+            self.pieces[moved].slot = slot;
+        }
+        self.is_unsettled = true;
+    }
+
+    /// Moves a piece to a free cell.
+    #[inline(always)]
+    pub fn shift(&mut self, id: usize, to: Pos) {
+        let (piece, map) = (&mut self.pieces[id], &self.plan.map);
+        debug_assert!(self.cells[map.index(to)].is_free());
+        self.cells[map.index(to)] = std::mem::replace(&mut self.cells[map.index(piece.pos)], Occupant::FREE);
+        self.radars[piece.radar()].shift(piece.slot, piece.pos, to);
+        piece.pos = to;
+    }
+
+    /// Sets a piece's health and strength, without counting the change as a loss.
+    #[inline(always)]
+    pub fn set_health(&mut self, id: usize, health: i32, men: i32) {
+        let piece = &mut self.pieces[id];
+        let change = i64::from(men - piece.men);
+        match piece.status {
+            Status::Standing => self.force[piece.side()] += change,
+            Status::Reserve => self.away[piece.side()] += change,
+            _ => {}
+        }
+        (piece.health, piece.men) = (health, men);
+    }
+
+    /// Lowers a piece's health and strength to these.
+    #[inline(always)]
+    pub fn wound(&mut self, id: usize, health: i32, men: i32) {
+        let piece = &self.pieces[id];
+        self.last_blood = if health < piece.health { self.round } else { self.last_blood };
+        if self.is_detailed && men < piece.men && piece.is_on_field() {
+            self.record.losses.push((piece.pos, piece.side, piece.men - men));
+        }
+        self.is_unsettled |= self.can_break;
+        self.set_health(id, health, men);
+    }
+
+    /// Whether a standing piece has lost the share at which it routs for good.
+    #[inline(always)]
+    pub fn has_reached_breaking_point(&self, id: usize) -> bool {
+        self.can_break && {
+            let piece = &self.pieces[id];
+            let reached =
+                |share: crate::input::Percent| share.reached_by((piece.full - piece.health).into(), piece.full.into());
+            piece.is_on_field()
+                && !piece.is_broken
+                && piece.health < piece.full
+                && self.plan.entries[piece.entry as usize].breaks_at.is_some_and(reached)
+        }
+    }
+
+    /// Routs a piece for good.
+    #[cold]
+    pub fn break_unit(&mut self, id: usize) {
+        self.pieces[id].is_broken = true;
+        self.mark(id, Used::BREAKS_AT);
+        self.tell(|battle| format!("  {} has lost too much, and breaks for good.", battle.name(id)));
+        self.rout(id, RoutCause::Losses);
+    }
+
+    /// Counts a rout without changing where the piece is.
+    pub fn note_rout(&mut self, id: usize, cause: RoutCause) {
+        self.pieces[id].has_routed = true;
+        self.record.first_rout.get_or_insert((self.pieces[id].unit as usize, cause, self.round));
+    }
+
+    #[inline]
+    pub fn rout(&mut self, id: usize, cause: RoutCause) {
+        self.note_rout(id, cause);
+        self.set_status(id, Status::Routed);
+    }
+
+    /// Makes a piece on the field standing or routed.
+    #[inline]
+    pub fn set_status(&mut self, id: usize, status: Status) {
+        self.lift(id);
+        self.set_down(id, self.pieces[id].pos, status);
+        (self.pieces[id].blocked, self.pieces[id].detour) = (0, 0);
+    }
+
+    /// Takes a piece off the field alive: fled, escaped or into the reserve.
+    pub fn leave(&mut self, id: usize, status: Status) {
+        self.lift(id);
+        let piece = &mut self.pieces[id];
+        piece.status = status;
+        self.away[piece.side()] += if status == Status::Fled { 0 } else { i64::from(piece.men) };
+    }
+
+    /// Removes a piece with all that it has left, and overruns its heroes.
+    #[inline]
+    pub fn destroy(&mut self, id: usize) {
+        self.wound(id, 0, 0);
+        if self.pieces[id].is_on_field() {
+            self.lift(id);
+        }
+        self.pieces[id].status = Status::Destroyed;
+        self.tell(|battle| format!("  {} is destroyed.", battle.name(id)));
+        for &hero in self.heroes_with(id) {
+            self.hero(hero).overrun = true;
+            self.tell(|battle| format!("  {} is overrun.", battle.hero_name(hero)));
+        }
+    }
+
+    pub fn fell_hero(&mut self, hero: usize) {
+        self.hero(hero).down = true;
+        self.is_unsettled = true;
+        self.tell(|battle| format!("  {} is down.", battle.hero_name(hero)));
+    }
+
+    /// Adds a piece that has split from another, in the nearest free cell; with no room, it has fled.
+    pub fn shed(&mut self, parent: usize, piece: Piece<R::State>, status: Status) -> usize {
+        let id = self.pieces.len();
+        self.pieces.push(Piece { status: Status::Fled, has_heroes: false, ..piece });
+        self.find_room(&[self.pieces[parent].pos], 1, i32::MAX, Occupant::WALL);
+        if let Some(pos) = self.search.found.pop() {
+            self.set_down(id, pos, status);
+            self.order[piece.side()].push(id as u32);
+        }
+        self.is_unsettled = true;
+        id
+    }
+
+    /// Checks, in debug builds, that the grid, the radars and the totals agree with the pieces.
+    pub(super) fn check_consistency(&self) {
+        if cfg!(debug_assertions) {
+            let (mut force, mut counts) = ([0; 2], [0; 4]);
+            for (id, piece) in self.pieces.iter().enumerate().filter(|(_, piece)| piece.is_on_field()) {
+                assert_eq!(self.at(piece.pos).piece(), Some(id), "two units share a cell");
+                assert!(piece.health > 0, "a dead unit is on the field");
+                assert!(self.plan.map.terrain_at(piece.pos).passable, "a unit stands in a wall");
+                counts[piece.radar()] += 1;
+                force[piece.side()] += if piece.is_standing() { i64::from(piece.men) } else { 0 };
+            }
+            assert_eq!((force, counts), (self.force, self.radars.each_ref().map(Radar::len)));
+        }
+    }
+}

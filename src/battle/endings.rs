@@ -1,0 +1,152 @@
+//! When a battle is over, and who has won: objectives first, then being beaten, then the round limit.
+
+use super::objectives::Quota;
+use super::{Battle, Ending, Log, Occupant, Outcome, Rules, Stall, Status};
+
+/// A battle at the round limit has stalled if nobody was hurt in this many rounds.
+const STALLED_AFTER: i32 = 10;
+
+impl<R: Rules, L: Log> Battle<'_, R, L> {
+    /// Judges the battle, if anything has happened that could end it.
+    #[inline(always)]
+    pub fn is_over(&mut self) -> bool {
+        self.is_unsettled && self.judge(false)
+    }
+
+    /// Ends a side's part in the battle.
+    pub fn withdraw(&mut self, side: usize) {
+        (self.has_withdrawn[side], self.is_unsettled) = (true, true);
+    }
+
+    /// Whether a side has a standing unit in a zone, and its enemy has none.
+    pub fn holds(&self, side: usize, zone: usize) -> bool {
+        let (cells, map) = (&self.plan.zones[zone].cells, &self.plan.map);
+        let is_there = |side: usize| {
+            if cells.len() <= self.order[side].len() {
+                return cells.iter().any(|&pos| self.at(pos).is(Occupant::standing(side)));
+            }
+            let distances = self.plan.distances_to(zone);
+            let mut pieces = self.order[side].iter().map(|&id| &self.pieces[id as usize]);
+            pieces.any(|piece| piece.is_standing() && distances[map.index(piece.pos)] == 0)
+        };
+        is_there(side) && !is_there(side ^ 1)
+    }
+
+    pub fn has_reserve(&self, side: usize) -> bool {
+        self.away[side] > 0 && self.pieces.iter().any(|piece| piece.status == Status::Reserve && piece.side() == side)
+    }
+
+    #[inline]
+    pub(super) fn judge_round(&mut self) -> bool {
+        let has_timed_goal =
+            self.plan.armies.iter().any(|army| army.objectives.take.is_some() || army.objectives.survive.is_some());
+        if (self.is_unsettled || has_timed_goal) && self.judge(true) {
+            return true;
+        }
+        if self.round < self.plan.max_rounds {
+            return false;
+        }
+        let since = self.round - STALLED_AFTER.min(self.round);
+        self.record.stall = match (self.last_blood > since, self.last_attack > since) {
+            (true, _) => Stall::StillFighting,
+            (false, true) => Stall::NobodyHurt,
+            (false, false) => Stall::NobodyInReach,
+        };
+        self.decide(Outcome::Stalemate, Ending::RoundLimit)
+    }
+
+    #[inline(never)]
+    fn judge(&mut self, at_end_of_round: bool) -> bool {
+        if self.is_decided {
+            return true;
+        }
+        let wins = match [0, 1].map(|side| self.objective_met(side, at_end_of_round)) {
+            [None, None] => [self.defeat(1), self.defeat(0)],
+            met => met,
+        };
+        match wins {
+            [Some(ending), None] => self.decide(Outcome::Attacker, ending),
+            [None, Some(ending)] => self.decide(Outcome::Defender, ending),
+            [Some(first), Some(second)] => self.decide(Outcome::Draw, first.max(second)),
+            [None, None] => {
+                self.is_unsettled = false;
+                false
+            }
+        }
+    }
+
+    fn decide(&mut self, outcome: Outcome, ending: Ending) -> bool {
+        (self.record.outcome, self.record.ending) = (outcome, ending);
+        (self.is_decided, self.is_unsettled) = (true, true);
+        self.tell(|battle| match battle.plan.armies.get(outcome as usize) {
+            Some(army) => format!("{} wins: {}.", army.name, ending.phrase()),
+            None if outcome == Outcome::Draw => "A draw: both sides are beaten, or win, at once.".into(),
+            None => format!("A stalemate: {}.", ending.phrase()),
+        });
+        true
+    }
+
+    #[inline(always)]
+    fn objective_met(&self, side: usize, at_end_of_round: bool) -> Option<Ending> {
+        let goals = &self.plan.armies[side].objectives;
+        if goals.slay_hero.is_some_and(|hero| self.has_fallen(hero))
+            || goals.slay.is_some_and(|quota| self.is_met(quota, Status::Destroyed))
+        {
+            Some(Ending::Slay)
+        } else if goals.escape.is_some_and(|quota| self.is_met(quota, Status::Escaped)) {
+            Some(Ending::Escape)
+        } else if at_end_of_round && goals.take.is_some_and(|zone| self.holds(side, zone)) {
+            Some(Ending::Take)
+        } else {
+            (at_end_of_round && goals.survive == Some(self.round) && !self.radars[side].is_empty())
+                .then_some(Ending::Survive)
+        }
+    }
+
+    fn has_fallen(&self, hero: usize) -> bool {
+        let (state, unit) = (&self.record.heroes[hero], self.plan.heroes[hero].unit);
+        state.down || state.overrun || unit.is_some_and(|unit| self.pieces[unit].status == Status::Destroyed)
+    }
+
+    /// Whether enough of a group's units have that status. A unit lives on in its splinters.
+    fn is_met(&self, quota: Quota, status: Status) -> bool {
+        let splinters = &self.pieces[self.plan.units.len()..];
+        let lives_on = |unit: usize| splinters.iter().any(|piece| piece.unit as usize == unit && piece.men > 0);
+        let counts =
+            |&&unit: &&usize| self.pieces[unit].status == status && !(status == Status::Destroyed && lives_on(unit));
+        self.plan.groups[quota.group].units.iter().filter(counts).count() >= quota.copies
+    }
+
+    #[inline(always)]
+    fn defeat(&self, side: usize) -> Option<Ending> {
+        let lost = self.whole[side] - self.force[side] - self.away[side];
+        if self.has_withdrawn[side] {
+            Some(Ending::Withdrawal)
+        } else if self.radars[side].is_empty()
+            && (self.away[side] == 0 || !(self.expects_help(side) || self.has_reserve(side)))
+        {
+            Some(Ending::Beaten)
+        } else {
+            self.plan.armies[side]
+                .breaks_at
+                .is_some_and(|share| lost > 0 && share.reached_by(lost, self.whole[side]))
+                .then_some(Ending::BreaksAt)
+        }
+    }
+}
+
+impl Ending {
+    /// What happened, in words.
+    pub fn phrase(self) -> &'static str {
+        match self {
+            Self::Beaten => "the loser has no unit standing",
+            Self::BreaksAt => "the loser's army breaks",
+            Self::Withdrawal => "the loser withdraws",
+            Self::Take => "the zone is taken",
+            Self::Slay => "the quarry is slain",
+            Self::Survive => "the line holds long enough",
+            Self::Escape => "the escape succeeds",
+            Self::RoundLimit => "nobody has won at the round limit",
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! The changing state of one unit, one hero and one cell.
+
+use super::{Aim, Orders};
+use crate::field::Pos;
+use crate::scenario::Tactics;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    /// On the field, alive and not routed.
+    Standing,
+    /// On the field and running.
+    Routed,
+    /// It has not arrived yet.
+    Awaited,
+    /// Off the field at its side's disposal.
+    Reserve,
+    Destroyed,
+    Fled,
+    Escaped,
+}
+
+/// One unit in one battle.
+#[derive(Clone, Copy, Debug)]
+pub struct Piece<S> {
+    pub pos: Pos,
+    pub health: i32,
+    /// The health that its losses are counted from.
+    pub full: i32,
+    /// Its strength as reports count it.
+    pub men: i32,
+    pub entry: u32,
+    /// Its row in the results, which a splinter shares with its parent.
+    pub unit: u32,
+    /// The piece that it last set out for.
+    pub quarry: u32,
+    /// While it walks round an obstacle, the distance from its goal that it must get below; else 0.
+    pub detour: i32,
+    /// The turns since it last fought on which its way was blocked.
+    pub blocked: u16,
+    /// The turns since it last fought on which it chose to wait.
+    pub waited: u8,
+    pub orders: Orders,
+    pub aim: Aim,
+    pub tactics: Tactics,
+    pub side: u8,
+    pub status: Status,
+    pub facing: u8,
+    /// Its place on its radar.
+    pub slot: u8,
+    pub flies: bool,
+    /// The enemy wins by slaying it, or loses if it escapes.
+    pub is_prize: bool,
+    pub has_heroes: bool,
+    pub has_routed: bool,
+    /// It reached its `breaks_at`, and cannot rally.
+    pub is_broken: bool,
+    pub state: S,
+}
+
+impl<S> Piece<S> {
+    #[inline(always)]
+    pub fn side(&self) -> usize {
+        usize::from(self.side & 1)
+    }
+
+    #[inline(always)]
+    pub fn enemy(&self) -> usize {
+        self.side() ^ 1
+    }
+
+    #[inline(always)]
+    pub fn is_standing(&self) -> bool {
+        self.status == Status::Standing
+    }
+
+    #[inline(always)]
+    pub fn is_on_field(&self) -> bool {
+        matches!(self.status, Status::Standing | Status::Routed)
+    }
+
+    /// Which of the four radars holds it while it is on the field.
+    #[inline(always)]
+    pub(super) fn radar(&self) -> usize {
+        self.side() + 2 * usize::from(self.status == Status::Routed)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct HeroState {
+    /// Hit points lost.
+    pub wounds: i32,
+    /// Uses spent of up to two limited attacks or spells.
+    pub spent: [i32; 2],
+    /// The last rounds in which they fought, and were too busy to.
+    pub fought_in: i32,
+    pub busy_in: i32,
+    pub down: bool,
+    pub overrun: bool,
+    /// Lost in an earlier battle of a campaign.
+    pub absent: bool,
+}
+
+impl HeroState {
+    /// 1 or 0 for being down, for being overrun, and for either.
+    pub fn fates(&self) -> [u64; 3] {
+        [self.down, self.overrun, self.down || self.overrun].map(u64::from)
+    }
+
+    pub fn can_act(&self) -> bool {
+        !(self.down || self.overrun || self.absent)
+    }
+}
+
+/// What is in a cell: flags in the low byte, and above them the piece's index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Occupant(pub(super) u32);
+
+impl Occupant {
+    pub const FREE: Self = Self(0);
+    pub const WALL: u32 = 16;
+    pub const BORDER: u32 = 32;
+    pub const ANY_UNIT: u32 = 15;
+
+    /// The flag of a side's standing units.
+    #[inline(always)]
+    pub const fn standing(side: usize) -> u32 {
+        1 << side
+    }
+
+    /// The flags of a side's units, standing or routed.
+    #[inline(always)]
+    pub const fn of_side(side: usize) -> u32 {
+        5 << side
+    }
+
+    #[inline(always)]
+    pub fn is(self, flags: u32) -> bool {
+        self.0 & flags != 0
+    }
+
+    #[inline(always)]
+    pub fn is_free(self) -> bool {
+        self == Self::FREE
+    }
+
+    #[inline(always)]
+    pub fn id(self) -> usize {
+        (self.0 >> 8) as usize
+    }
+
+    /// The piece here, if there is one.
+    #[inline(always)]
+    pub fn piece(self) -> Option<usize> {
+        self.is(Self::ANY_UNIT).then(|| self.id())
+    }
+}

@@ -1,0 +1,215 @@
+//! One battle from start to finish.
+
+use super::search::Search;
+use super::{Battle, HeroState, Log, Occupant, Piece, Plan, Record, Rules, Status, UnitRecord, Verdict};
+use crate::dice::Stream;
+use crate::field::{Pos, Radar};
+
+/// What earlier battles of a campaign left.
+#[derive(Clone, Debug, Default)]
+pub struct Carry {
+    /// For each unit that has fought before, its surviving strength and its experience.
+    pub units: Vec<Option<(i32, i32)>>,
+    /// For each hero, whether they have been lost.
+    pub lost_heroes: Vec<bool>,
+}
+
+/// What a table is set up for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Results,
+    /// Also each side's strength by round, and where the losses fall.
+    Details,
+    /// Battles whose units come from a [`Carry`], and may be larger than the plan says.
+    Veterans,
+}
+
+fn enlist<R: Rules>(plan: &Plan, rules: &R, id: usize, veteran: Option<(i32, i32)>) -> Piece<R::State> {
+    let (unit, entry) = (&plan.units[id], &plan.entries[plan.units[id].entry]);
+    let count = veteran.map_or(unit.count, |(survivors, _)| survivors);
+    let recruit = rules.enlist(unit.entry, count.max(1), veteran.map(|(_, experience)| experience));
+    let alive = i32::from(count > 0);
+    Piece {
+        pos: Pos::default(),
+        health: recruit.health * alive,
+        full: recruit.health,
+        men: recruit.men * alive,
+        entry: unit.entry as u32,
+        unit: id as u32,
+        quarry: id as u32,
+        detour: 0,
+        blocked: 0,
+        waited: 0,
+        orders: entry.orders,
+        aim: entry.aim,
+        tactics: plan.armies[unit.side].tactics,
+        side: unit.side as u8,
+        status: match (count, entry.profile.is_reserve) {
+            (0, _) => Status::Destroyed,
+            (_, true) => Status::Reserve,
+            (_, false) => Status::Awaited,
+        },
+        facing: 0,
+        slot: 0,
+        flies: entry.profile.flies,
+        is_prize: plan.is_prize(id),
+        has_heroes: !unit.heroes.is_empty(),
+        has_routed: false,
+        is_broken: false,
+        state: recruit.state,
+    }
+}
+
+impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
+    pub fn new(plan: &'a Plan, rules: &'a R, purpose: Purpose) -> Self {
+        let map = &plan.map;
+        let mut cells = vec![Occupant(Occupant::BORDER); map.table_len()];
+        for pos in map.positions() {
+            cells[map.index(pos)] =
+                if map.terrain_at(pos).passable { Occupant::FREE } else { Occupant(Occupant::WALL) };
+        }
+        let most_pieces = |side: usize| -> usize {
+            plan.entries
+                .iter()
+                .filter(|entry| entry.side == side)
+                .map(|entry| entry.units.len() * (1 + entry.profile.splinters as usize))
+                .sum()
+        };
+        let [attack, defend, nerve, whim] = Stream::for_battle(0, 0);
+        Self {
+            plan,
+            rules,
+            pieces: Vec::new(),
+            order: Default::default(),
+            radars: [0, 1, 0, 1]
+                .map(|side| Radar::new(map, if purpose == Purpose::Veterans { usize::MAX } else { most_pieces(side) })),
+            blows: [attack, defend],
+            nerve,
+            whim,
+            round: 0,
+            surprised: [false; 2],
+            open_gates: 0,
+            force: [0; 2],
+            record: Record {
+                factors: vec![0; plan.factors.len()],
+                units: vec![UnitRecord::default(); plan.units.len()],
+                heroes: vec![HeroState::default(); plan.heroes.len()],
+                used: vec![0; plan.entries.len() + plan.heroes.len()],
+                ..Record::default()
+            },
+            scratch: R::Scratch::default(),
+            search: Search::new(map.table_len()),
+            log: L::default(),
+            cells,
+            fresh: (0..plan.units.len()).map(|id| enlist(plan, rules, id, None)).collect(),
+            waves: Vec::new(),
+            gate_rounds: vec![0; plan.gates.len()],
+            whole: [0; 2],
+            away: [0; 2],
+            has_withdrawn: [false; 2],
+            last_attack: 0,
+            last_blood: 0,
+            is_unsettled: false,
+            is_decided: false,
+            can_break: plan.armies.iter().any(|army| army.breaks_at.is_some())
+                || plan.entries.iter().any(|entry| entry.breaks_at.is_some()),
+            is_detailed: purpose == Purpose::Details,
+        }
+    }
+
+    /// Plays battle `number` of a seed.
+    pub fn play(&mut self, seed: u64, number: u64, carry: Option<&Carry>) -> &Record {
+        self.set_up(seed, number, carry);
+        let mut is_over = self.is_over();
+        self.close_round();
+        while !is_over {
+            self.round += 1;
+            self.admit();
+            R::play_round(self);
+            is_over = self.judge_round();
+            self.pull_triggers();
+            self.close_round();
+        }
+        self.close_record();
+        &self.record
+    }
+
+    /// Deploys the armies of battle `number`, ready for the first round.
+    pub fn set_up(&mut self, seed: u64, number: u64, carry: Option<&Carry>) {
+        self.clear_table();
+        let [attack, defend, nerve, whim] = Stream::for_battle(seed, number);
+        (self.blows, self.nerve, self.whim) = ([attack, defend], nerve, whim);
+        if let Some(carry) = carry {
+            self.bring_survivors(carry);
+        }
+        for (piece, row) in self.pieces.iter().zip(&mut self.record.units) {
+            *row = UnitRecord { start: piece.men, ..UnitRecord::default() };
+            self.whole[piece.side()] += i64::from(piece.men);
+        }
+        self.away = self.whole;
+        self.schedule();
+        self.deploy();
+        R::begin(self);
+        self.is_unsettled |= self.radars[..2].iter().any(Radar::is_empty);
+    }
+
+    fn clear_table(&mut self) {
+        for piece in self.pieces.iter().filter(|piece| piece.is_on_field()) {
+            self.cells[self.plan.map.index(piece.pos)] = Occupant::FREE;
+        }
+        self.pieces.clone_from(&self.fresh);
+        self.order.iter_mut().for_each(Vec::clear);
+        self.radars.iter_mut().for_each(Radar::clear);
+        (self.force, self.whole, self.has_withdrawn) = Default::default();
+        (self.round, self.last_attack, self.last_blood, self.is_unsettled, self.is_decided) = Default::default();
+        let record = &mut self.record;
+        (record.unit_turns, record.first_strike, record.first_blood, record.first_rout, record.stall) =
+            Default::default();
+        record.heroes.fill(HeroState::default());
+        record.strength.clear();
+        record.losses.clear();
+    }
+
+    fn bring_survivors(&mut self, carry: &Carry) {
+        for (id, &veteran) in carry.units.iter().enumerate().filter(|(_, veteran)| veteran.is_some()) {
+            self.pieces[id] = enlist(self.plan, self.rules, id, veteran);
+        }
+        for (hero, &is_lost) in carry.lost_heroes.iter().enumerate() {
+            self.record.heroes[hero].absent = is_lost;
+        }
+    }
+
+    #[inline]
+    pub fn close_round(&mut self) {
+        self.check_consistency();
+        self.close_frame();
+        if self.is_detailed {
+            let mut strength = [[0; 2]; 2];
+            for piece in &self.pieces {
+                let total = &mut strength[piece.side()][usize::from(self.plan.units[piece.unit as usize].is_epic)];
+                *total = piece.men.saturating_add(*total);
+            }
+            self.record.strength.push(strength);
+        }
+    }
+
+    fn close_record(&mut self) {
+        self.record.rounds = self.round;
+        for piece in &self.pieces {
+            let row = &mut self.record.units[piece.unit as usize];
+            row.left += piece.men;
+            row.wage = row.wage.max(self.rules.wage(piece));
+            row.routed |= piece.has_routed;
+            row.fled |= piece.status == Status::Fled;
+            row.escaped |= piece.status == Status::Escaped;
+        }
+        for (hero, state) in self.plan.heroes.iter().zip(&mut self.record.heroes).filter(|(hero, _)| hero.is_alone) {
+            state.down = hero.unit.is_some_and(|unit| self.pieces[unit].status == Status::Destroyed);
+        }
+    }
+
+    /// What a unit has earned from the battle just played.
+    pub fn experience(&self, unit: usize, verdicts: [Verdict; 2]) -> i32 {
+        self.rules.experience(&self.pieces[unit], verdicts[self.pieces[unit].side()])
+    }
+}

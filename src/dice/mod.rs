@@ -1,0 +1,11 @@
+//! Dice: their notation, their exact distributions, and fast ways to roll many at once.
+
+mod distribution;
+mod notation;
+mod stream;
+mod sums;
+
+pub use distribution::Distribution;
+pub use notation::{Dice, MOST_SIDES};
+pub use stream::{Chance, Stream};
+pub use sums::{Pool, Sums};

@@ -1,0 +1,83 @@
+//! Seeded random numbers that are the same on every machine.
+
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::{SplitMix64, Xoroshiro128PlusPlus};
+
+/// A probability, as the share of all 64-bit draws that fall below it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Chance(pub(super) u64);
+
+impl Chance {
+    pub const fn new(probability: f64) -> Self {
+        Self((probability * u64::MAX as f64) as u64)
+    }
+
+    pub fn probability(self) -> f64 {
+        self.0 as f64 / u64::MAX as f64
+    }
+}
+
+/// One sequence of draws. Every result rises with its draw, so runs on the same seed stay correlated.
+#[derive(Clone, Debug)]
+pub struct Stream(Xoroshiro128PlusPlus);
+
+impl Stream {
+    /// The streams of one battle. They depend on the seed and the battle's number alone, and no two pairs share one.
+    #[inline]
+    pub fn for_battle<const N: usize>(seed: u64, battle: u64) -> [Self; N] {
+        let mut of_seed = SplitMix64::seed_from_u64(seed);
+        let mut of_battle =
+            SplitMix64::seed_from_u64(SplitMix64::seed_from_u64(battle).next_u64() ^ of_seed.next_u64());
+        std::array::from_fn(|_| {
+            let low = of_battle.next_u64();
+            let state = u128::from(low) | u128::from(low.rotate_left(29) ^ of_seed.next_u64()) << 64;
+            Self(Xoroshiro128PlusPlus::from_seed(state.to_le_bytes()))
+        })
+    }
+
+    #[inline]
+    pub fn bits(&mut self) -> u64 {
+        self.0.next_u64()
+    }
+
+    /// A number from 0 to `bound - 1`. The bias is under `bound` in 2⁶⁴.
+    #[inline]
+    pub fn below(&mut self, bound: usize) -> usize {
+        ((u128::from(self.bits()) * bound as u128) >> 64) as usize
+    }
+
+    #[inline]
+    pub fn die(&mut self, sides: i32) -> i32 {
+        self.below(sides as usize) as i32 + 1
+    }
+
+    #[inline]
+    pub fn happens(&mut self, chance: Chance) -> bool {
+        self.bits() < chance.0
+    }
+
+    #[inline]
+    pub fn coin(&mut self) -> bool {
+        self.bits() >> 63 == 1
+    }
+
+    /// One draw an item. `rand`'s own shuffle divides, which costs more than a small army's whole deployment.
+    #[inline]
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for index in 1..items.len() {
+            items.swap(index, self.below(index + 1));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn neighbouring_seeds_and_battles_share_no_stream() {
+        let firsts = (0..100).flat_map(|seed| (0..100).flat_map(move |battle| Stream::for_battle::<4>(seed, battle)));
+        let distinct: std::collections::HashSet<u64> = firsts.map(|mut stream| stream.bits()).collect();
+        assert_eq!(distinct.len(), 40_000);
+    }
+}

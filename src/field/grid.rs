@@ -1,0 +1,264 @@
+//! Cells and their names, directions, distances and straight lines.
+
+use std::fmt;
+use std::ops::{Add, Sub};
+
+use crate::input::{choice, column_letters};
+
+/// A cell as the GM sees it, counted from zero at the top left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cell {
+    pub column: i32,
+    pub row: i32,
+}
+
+impl Cell {
+    /// Reads a name such as `C5`.
+    pub fn parse(text: &str) -> Option<Self> {
+        let (letters, digits) = text.trim().split_at(text.trim().find(|letter: char| letter.is_ascii_digit())?);
+        let row = i32::from(digits.parse::<u16>().ok()?);
+        let named = (1..=3).contains(&letters.len()) && letters.bytes().all(|byte| byte.is_ascii_alphabetic());
+        (named && row > 0).then(|| Self {
+            column: letters.bytes().fold(0, |sum, byte| sum * 26 + i32::from(byte.to_ascii_uppercase() - b'A') + 1) - 1,
+            row: row - 1,
+        })
+    }
+}
+
+impl fmt::Display for Cell {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}{}", column_letters(self.column as usize), self.row + 1)
+    }
+}
+
+/// A rectangle of cells, such as `C5:E7`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CellRange {
+    pub first: Cell,
+    pub last: Cell,
+}
+
+impl CellRange {
+    pub fn parse(text: &str) -> Option<Self> {
+        let (a, b) = text.split_once(':').unwrap_or((text, text));
+        let (a, b) = (Cell::parse(a)?, Cell::parse(b)?);
+        Some(Self {
+            first: Cell { column: a.column.min(b.column), row: a.row.min(b.row) },
+            last: Cell { column: a.column.max(b.column), row: a.row.max(b.row) },
+        })
+    }
+
+    pub fn cells(self) -> impl Iterator<Item = Cell> {
+        let columns = self.first.column..=self.last.column;
+        (self.first.row..=self.last.row).flat_map(move |row| columns.clone().map(move |column| Cell { column, row }))
+    }
+}
+
+choice! {
+    pub enum Edge as "edge" {
+        West = "west",
+        East = "east",
+        North = "north",
+        South = "south",
+    }
+}
+
+impl Edge {
+    #[must_use]
+    pub fn opposite(self) -> Self {
+        Self::ALL[self as usize ^ 1]
+    }
+
+    /// Whether a line drawn up along this edge runs from north to south.
+    pub fn is_upright(self) -> bool {
+        matches!(self, Self::West | Self::East)
+    }
+}
+
+choice! {
+    /// A hex's sides, in the order of [`Tiling::directions`].
+    pub enum Facing as "facing" {
+        East = "e",
+        NorthEast = "ne",
+        NorthWest = "nw",
+        West = "w",
+        SouthWest = "sw",
+        SouthEast = "se",
+    }
+}
+
+/// A cell as the engine sees it: inside a border, and on hexes with `x` in half hexes, so that a step in
+/// one direction is the same from every cell.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(align(4))]
+pub struct Pos {
+    pub x: i16,
+    pub y: i16,
+}
+
+const fn pos(x: i16, y: i16) -> Pos {
+    Pos { x, y }
+}
+
+impl Add for Pos {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        pos(self.x + other.x, self.y + other.y)
+    }
+}
+
+impl Sub for Pos {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        pos(self.x - other.x, self.y - other.y)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tiling {
+    Square,
+    /// Pointy-topped, with even-numbered rows shifted half a hex east. Units on hexes have a facing.
+    Hex,
+}
+
+const BORDER: Pos = pos(2, 1);
+
+/// The fewest sides to turn through, from each facing to each set of facings.
+const TURNS: [[u8; 64]; 6] = {
+    let mut table = [[0; 64]; 6];
+    let mut entry = 0;
+    while entry < 6 * 64 {
+        let (facing, set) = (entry / 64, entry % 64);
+        let mut turns = 0;
+        while turns < 3 && set >> ((facing + turns) % 6) & 1 == 0 && set >> ((facing + 6 - turns) % 6) & 1 == 0 {
+            turns += 1;
+        }
+        table[facing][set] = turns as u8;
+        entry += 1;
+    }
+    table
+};
+
+impl Tiling {
+    /// The steps to the neighbours, in order round the cell, starting to the east.
+    #[inline(always)]
+    pub const fn directions(self) -> &'static [Pos] {
+        match self {
+            Self::Square => const { &[pos(1, 0), pos(0, -1), pos(-1, 0), pos(0, 1)] },
+            Self::Hex => const { &[pos(2, 0), pos(1, -1), pos(-1, -1), pos(-2, 0), pos(-1, 1), pos(1, 1)] },
+        }
+    }
+
+    /// The steps between two cells that are `across` and `down` apart.
+    #[inline(always)]
+    pub fn span(self, across: i16, down: i16) -> i16 {
+        match self {
+            Self::Square => across + down,
+            Self::Hex => down.max((across + down) >> 1),
+        }
+    }
+
+    #[inline(always)]
+    pub fn distance(self, a: Pos, b: Pos) -> i32 {
+        let (across, down) = ((i32::from(a.x) - i32::from(b.x)).abs(), (i32::from(a.y) - i32::from(b.y)).abs());
+        match self {
+            Self::Square => across + down,
+            Self::Hex => down.max((across + down) >> 1),
+        }
+    }
+
+    #[inline(always)]
+    pub fn pos(self, cell: Cell) -> Pos {
+        let x = if self == Self::Hex { 2 * cell.column + (cell.row & 1) } else { cell.column };
+        pos(x as i16, cell.row as i16) + BORDER
+    }
+
+    #[inline(always)]
+    pub fn cell(self, pos: Pos) -> Cell {
+        let Pos { x, y } = pos - BORDER;
+        Cell { column: i32::from(if self == Self::Hex { x >> 1 } else { x }), row: y.into() }
+    }
+
+    /// The facings, as bits, whose 60° arc holds `to`. On squares every facing does.
+    #[inline(always)]
+    pub fn bearing(self, from: Pos, to: Pos) -> u8 {
+        if self == Self::Square {
+            return 0b11_1111;
+        }
+        let Pos { x, y } = to - from;
+        let (level, steep) = (3 * y.abs() <= x.abs(), 3 * y.abs() >= x.abs());
+        let (north, south) = (steep & (y < 0), steep & (y > 0));
+        let arcs =
+            [level & (x > 0), north & (x >= 0), north & (x <= 0), level & (x < 0), south & (x <= 0), south & (x >= 0)];
+        arcs.iter().enumerate().fold(0, |set, (facing, &holds)| set | u8::from(holds) << facing)
+    }
+
+    /// The movement that it costs to turn from `facing` to the nearest of a set of facings.
+    #[inline(always)]
+    pub fn turns(self, facing: u8, set: u8) -> i32 {
+        if self == Self::Hex { TURNS[usize::from(facing)][usize::from(set & 63)].into() } else { 0 }
+    }
+
+    /// Whether the straight line between two cells misses every blocked cell. Where it runs exactly between two,
+    /// one open cell is enough, so the answer is the same from either end and in a mirror.
+    pub fn sees(self, from: Pos, to: Pos, blocked: impl Fn(Pos) -> bool) -> bool {
+        let (line, length) = (to - from, self.distance(from, to));
+        let mut onward = self.directions().iter().filter(|&&step| self.distance(from + step, to) < length);
+        let Some(&first) = onward.next() else { return true };
+        let second = *onward.next().unwrap_or(&first);
+        let sideways = |step: Pos| i32::from(step.x) * i32::from(line.y) - i32::from(step.y) * i32::from(line.x);
+        let (mut here, mut drift) = (from, 0);
+        for _ in 1..length {
+            let (by_first, by_second) = ((drift + sideways(first)).abs(), (drift + sideways(second)).abs());
+            let take_first = by_first < by_second || (by_first == by_second && !blocked(here + first));
+            let step = if take_first { first } else { second };
+            (here, drift) = (here + step, drift + sideways(step));
+            if blocked(here) {
+                return false;
+            }
+        }
+        true
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn even_numbered_rows_are_shifted_east() {
+        let at = |name| Tiling::Hex.pos(Cell::parse(name).unwrap());
+        let next_to_b2 = ["C2", "C1", "B1", "A2", "B3", "C3"].map(at);
+        assert_eq!(Tiling::Hex.directions().iter().map(|&step| at("B2") + step).collect::<Vec<_>>(), next_to_b2);
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(2000))]
+        #[test]
+        fn sight_is_the_same_from_both_ends_and_in_a_mirror(
+            hex: bool, walls: u128, more: u128, ends in [0..9, 0..9, 0..9, 0..9]
+        ) {
+            let tiling = if hex { Tiling::Hex } else { Tiling::Square };
+            let wall = |Cell { column, row }| (walls & more) >> (row * 11 + column + 1) & 1 == 1;
+            let flip = |cell: Cell| Cell { row: 8 - cell.row, ..cell };
+            let (a, b) = (Cell { column: ends[0], row: ends[1] }, Cell { column: ends[2], row: ends[3] });
+            let sees = |a, b| tiling.sees(tiling.pos(a), tiling.pos(b), |pos| wall(tiling.cell(pos)));
+            let mirrored = tiling.sees(tiling.pos(flip(a)), tiling.pos(flip(b)), |pos| wall(flip(tiling.cell(pos))));
+            prop_assert_eq!(sees(a, b), sees(b, a));
+            prop_assert_eq!(sees(a, b), mirrored);
+        }
+
+        #[test]
+        fn cell_names_read_back(column in 0..1000, row in 0..1000, junk in "\\PC{0,8}") {
+            let cell = Cell { column, row };
+            prop_assert_eq!(Cell::parse(&cell.to_string().to_lowercase()), Some(cell));
+            prop_assert!(CellRange::parse(&junk).is_none_or(|range| range.first.row <= range.last.row));
+        }
+    }
+}

@@ -1,0 +1,224 @@
+//! 5e monsters, in the JSON formats of 5e-database and of Open5e.
+
+use serde_json::{Value as Json, json};
+
+use super::Roster;
+use super::multiattack::{Routine, best_routine, number};
+use super::prose::{Attack, attacks};
+use crate::dice::Dice;
+use crate::input::{Key, Node, Place, Problem, Value};
+
+/// Traits that change nothing in a pitched battle.
+const IDLE_TRAITS: [&str; 16] = [
+    "keen ",
+    "amphibious",
+    "hold breath",
+    "water breathing",
+    "spider climb",
+    "web sense",
+    "web walker",
+    "false appearance",
+    "mimicry",
+    "echolocation",
+    "illumination",
+    "immutable form",
+    "sure-footed",
+    "standing leap",
+    "camouflage",
+    "telepath",
+];
+
+pub fn read(name: &str, text: &str) -> Result<Roster, Problem> {
+    let help = "use a whole monster file from 5e-database or Open5e: a list of monsters in JSON";
+    let file: Json = serde_json::from_str(text).map_err(|error| {
+        let cause =
+            if error.to_string().contains("recursion") { "it is nested too deeply".into() } else { error.to_string() };
+        Problem::at(
+            &Place::Named(format!("{name}:{}", error.line()).into()),
+            format!("this is not readable JSON: {cause}"),
+        )
+        .help(help)
+    })?;
+    let list = file.get("results").unwrap_or(&file);
+    let mut roster = Roster::default();
+    for (index, item) in list.as_array().map_or(std::slice::from_ref(list), Vec::as_slice).iter().enumerate() {
+        let monster = Monster(item.get("fields").unwrap_or(item));
+        let title =
+            monster.0["name"].as_str().map_or_else(|| format!("Item {}", index + 1), |title| title.trim().into());
+        match monster.fields() {
+            Ok(fields) => {
+                let place = Place::Named(format!("{name}, {title}").into());
+                roster.notes.extend(
+                    fields
+                        .get("attack")
+                        .map(|_| format!("{title} cannot fight: it has no attack that rolls to hit for damage.")),
+                );
+                roster.types.push((Key { name: title, place: place.clone() }, node(&fields, &place)));
+            }
+            Err(lack) => roster.notes.push(format!("{title} is left out: it has no readable {lack}.")),
+        }
+    }
+    match roster.notes.first() {
+        Some(note) if roster.types.is_empty() => {
+            Err(Problem::at(&Place::Named(name.into()), format!("this file holds no monsters. {note}")).help(help))
+        }
+        _ => Ok(roster),
+    }
+}
+
+fn node(json: &Json, place: &Place) -> Node {
+    let value = match json {
+        Json::Array(items) => Value::List(items.iter().map(|item| node(item, place)).collect()),
+        Json::Object(fields) => Value::Table(
+            fields
+                .iter()
+                .map(|(name, item)| (Key { name: name.clone(), place: place.clone() }, node(item, place)))
+                .collect(),
+        ),
+        Json::String(text) => Value::Text(text.clone()),
+        other => Value::Whole(other.as_i64().unwrap_or_default()),
+    };
+    Node { value, place: place.clone() }
+}
+
+/// A number, or the one that some text starts with: `30 ft.`
+fn leading_number(json: &Json) -> Option<i64> {
+    let from_text = || json.as_str()?.trim().split(|letter: char| !letter.is_ascii_digit()).next()?.parse().ok();
+    json.as_f64().map(|number| number as i64).or_else(from_text)
+}
+
+struct Monster<'a>(&'a Json);
+
+impl Monster<'_> {
+    /// A part that Open5e keeps as JSON inside a string.
+    fn part(&self, name: &str) -> Result<Json, &'static str> {
+        match self.0[format!("{name}_json")].as_str().filter(|text| !text.is_empty()) {
+            Some(text) => serde_json::from_str(text).map_err(|_| "list of actions, traits or speeds"),
+            None => Ok(self.0[name].clone()),
+        }
+    }
+
+    /// The name and the text of each action or trait in a part.
+    fn paragraphs(&self, part: &str) -> Result<Vec<(String, String)>, &'static str> {
+        let text = |item: &Json, key: &str| item[key].as_str().unwrap_or_default().to_owned();
+        Ok(self
+            .part(part)?
+            .as_array()
+            .into_iter()
+            .flatten()
+            .take(100)
+            .map(|item| (text(item, "name"), text(item, "desc")))
+            .collect())
+    }
+
+    /// The best that it has without a spell or a condition.
+    fn armor_class(&self) -> Option<i64> {
+        let Some(all) = self.0["armor_class"].as_array() else { return leading_number(&self.0["armor_class"]) };
+        let usual = all.iter().filter(|one| !matches!(one["type"].as_str(), Some("spell" | "condition")));
+        usual.filter_map(|one| leading_number(&one["value"])).max().or_else(|| leading_number(&all.first()?["value"]))
+    }
+
+    /// The error is what it lacks.
+    fn fields(&self) -> Result<Json, &'static str> {
+        self.0["name"].as_str().ok_or("name")?;
+        let mut fields = json!({ "count": 1, "quality": 0, "ac": self.armor_class().ok_or("armor class")? });
+        let dice = ["hit_points_roll", "hit_dice"].iter().find_map(|key| self.0[key].as_str()?.parse::<Dice>().ok());
+        let stated = leading_number(&self.0["hit_points"]);
+        match dice.filter(|dice| stated.is_none_or(|stated| stated == (dice.mean().floor() as i64).max(1))) {
+            Some(dice) => fields["hit_dice"] = dice.to_string().into(),
+            None => fields["hp"] = stated.ok_or("hit points")?.into(),
+        }
+        let speeds = self.part("speed")?;
+        let fastest = || speeds.as_object().into_iter().flatten().filter_map(|(_, speed)| leading_number(speed)).max();
+        fields["speed"] = leading_number(&speeds["walk"]).filter(|&feet| feet > 0).or_else(fastest).unwrap_or(0).into();
+        fields["initiative"] = (leading_number(&self.0["dexterity"]).unwrap_or(10).clamp(0, 100) / 2 - 5).into();
+
+        let (actions, traits) = (self.paragraphs("actions")?, self.paragraphs("special_abilities")?);
+        let at_will = actions.iter().filter(|(name, _)| !name.contains("Recharge") && !name.contains("/Day"));
+        let attacks: Vec<Attack> = at_will.flat_map(|(name, text)| attacks(name, text)).collect();
+        let multiattack = actions
+            .iter()
+            .find(|(name, _)| name.starts_with("Multiattack"))
+            .map_or(String::new(), |(_, text)| with_heads(text, &traits));
+        let routines = [false, true].map(|is_ranged| best_routine(&multiattack, &attacks, is_ranged));
+        for (name, routine) in ["melee", "ranged"].into_iter().zip(&routines).filter(|(_, routine)| !routine.is_empty())
+        {
+            fields[name] = routine_json(routine);
+        }
+        if attacks.is_empty() {
+            fields["attack"] = "none".into();
+        }
+        let mut left_out = self.not_modelled(&actions, &traits, &attacks, &routines)?;
+        left_out.extend(leading_number(&speeds["fly"]).filter(|&feet| feet > 0).map(|_| "flying".into()));
+        if !left_out.is_empty() {
+            fields["not_modelled"] = left_out.into();
+        }
+        Ok(fields)
+    }
+
+    fn not_modelled(
+        &self,
+        actions: &[(String, String)],
+        traits: &[(String, String)],
+        attacks: &[Attack],
+        routines: &[Routine<'_>],
+    ) -> Result<Vec<String>, &'static str> {
+        let is_attack = |name: &str| {
+            name.starts_with("Multiattack")
+                || attacks.iter().any(|attack| name.to_lowercase().starts_with(&attack.weapon))
+        };
+        let matters = |name: &str| !IDLE_TRAITS.iter().any(|idle| name.to_lowercase().contains(idle));
+        let mut all: Vec<String> = actions
+            .iter()
+            .filter(|(name, _)| !is_attack(name))
+            .chain(traits)
+            .map(|(name, _)| name.clone())
+            .filter(|name| matters(name))
+            .collect();
+        all.extend(
+            routines
+                .iter()
+                .flatten()
+                .filter(|(attack, _)| attack.has_rider)
+                .map(|(attack, _)| format!("what its {} does besides damage", attack.weapon)),
+        );
+        all.extend(
+            self.paragraphs("reactions")?.into_iter().chain(self.paragraphs("bonus_actions")?).map(|(name, _)| name),
+        );
+        all.extend((!self.paragraphs("legendary_actions")?.is_empty()).then(|| "legendary actions".into()));
+        for kind in ["resistances", "immunities", "vulnerabilities"] {
+            let listed = &self.0[format!("damage_{kind}")];
+            let types: Vec<&str> = listed
+                .as_array()
+                .into_iter()
+                .flatten()
+                .chain([listed])
+                .filter_map(Json::as_str)
+                .filter(|text| !text.is_empty())
+                .collect();
+            all.extend((!types.is_empty()).then(|| format!("damage {kind} ({})", types.join(", "))));
+        }
+        all.dedup();
+        Ok(all)
+    }
+}
+
+/// Puts the number of a many-headed monster's heads into its multiattack.
+fn with_heads(multiattack: &str, traits: &[(String, String)]) -> String {
+    let heads = traits.iter().find_map(|(_, text)| number(text.split_once(" heads")?.0.rsplit(' ').next()?));
+    heads.map_or(multiattack.into(), |heads| multiattack.replace("as many", &heads.to_string()))
+}
+
+fn routine_json(routine: &Routine<'_>) -> Json {
+    let attack = |(attack, times): &(&Attack, i32)| {
+        let mut fields = json!({ "bonus": attack.bonus, "damage": attack.damage.to_string() });
+        if *times > 1 {
+            fields["times"] = (*times).into();
+        }
+        if let Some((normal, long)) = attack.range {
+            fields["range"] = format!("{normal}/{long}").into();
+        }
+        fields
+    };
+    if let [only] = &routine[..] { attack(only) } else { routine.iter().take(20).map(attack).collect() }
+}

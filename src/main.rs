@@ -1,0 +1,5 @@
+//! The `evenfield` command.
+
+fn main() -> std::process::ExitCode {
+    evenfield::command_line()
+}

@@ -1,0 +1,236 @@
+//! The battlefield: its terrain and zones, with units or losses on it.
+
+use plotters::prelude::{DrawingBackend, RGBColor};
+
+use super::Tone;
+use super::canvas::{Align, Canvas, INK, MUTED, Point, legend_height, shortened};
+use crate::battle::Plan;
+use crate::field::{Cell, Edge, Map, Terrain, Tiling};
+use crate::input::column_letters;
+
+const MARGIN: Point = (32.0, 18.0);
+const TALLEST: f64 = 520.0;
+/// Above this many cells, only the terrain is drawn, in runs.
+const MOST_OUTLINED: i32 = 900;
+const MOST_MARKS: usize = 1_200;
+const OPEN: RGBColor = RGBColor(248, 246, 240);
+const LINES: RGBColor = RGBColor(214, 210, 200);
+/// The distance between rows of hexes, for a hex that is 1 wide.
+const HEX_RISE: f64 = 0.866;
+
+#[derive(Clone)]
+pub struct MapChart {
+    map: Map,
+    /// Each zone's name, and the corners of the box round it.
+    zones: Vec<(String, [Cell; 2])>,
+    armies: [String; 2],
+    /// A cell, a side, and a size from 0 to 1.
+    pub marks: Vec<(Cell, usize, f64)>,
+}
+
+#[derive(Clone, Copy)]
+enum Key {
+    Army(Tone),
+    Ground(RGBColor),
+}
+
+fn shade(terrain: &Terrain) -> RGBColor {
+    match terrain {
+        Terrain { passable: false, .. } => RGBColor(70, 70, 70),
+        Terrain { opens: Some(_), .. } => RGBColor(150, 150, 160),
+        Terrain { fortification, .. } if *fortification != [0; 2] => RGBColor(201, 182, 158),
+        Terrain { letter: '.', .. } => OPEN,
+        Terrain { cost: 1, cover, .. } if cover.0 == 0 => RGBColor(228, 222, 238),
+        _ => RGBColor(203, 224, 194),
+    }
+}
+
+impl MapChart {
+    pub fn new(plan: &Plan) -> Self {
+        let is_terrain = |name: &str| plan.map.terrain.iter().any(|terrain| terrain.name.eq_ignore_ascii_case(name));
+        let zones = plan.zones[Edge::ALL.len()..].iter().filter(|zone| !is_terrain(&zone.name)).take(20);
+        let boxes = zones.flat_map(|zone| {
+            boxes(zone.cells.iter().map(|&pos| plan.map.tiling.cell(pos)))
+                .into_iter()
+                .map(|corners| (zone.name.clone(), corners))
+        });
+        Self {
+            map: plan.map.clone(),
+            zones: boxes.collect(),
+            armies: [0, 1].map(|side| plan.armies[side].name.clone()),
+            marks: Vec::new(),
+        }
+    }
+
+    fn rise(&self) -> f64 {
+        if self.map.tiling == Tiling::Hex { HEX_RISE } else { 1.0 }
+    }
+
+    fn cell_size(&self, width: f64) -> f64 {
+        let size = ((width - MARGIN.0 - 12.0) / (f64::from(self.map.columns) + 0.5))
+            .min(TALLEST / f64::from(self.map.rows) / self.rise())
+            .min(36.0);
+        if size >= 4.0 { size.floor() } else { size }
+    }
+
+    fn centre(&self, cell: Cell, size: f64) -> Point {
+        let shift = if self.map.tiling == Tiling::Hex { f64::from(cell.row & 1) / 2.0 } else { 0.0 };
+        (
+            MARGIN.0 + size * (f64::from(cell.column) + shift + 0.5),
+            MARGIN.1 + size * (self.rise() * f64::from(cell.row) + 0.6),
+        )
+    }
+
+    fn legend(&self) -> Vec<(Key, String)> {
+        let mut is_drawn = vec![false; self.map.terrain.len()];
+        self.map.positions().for_each(|pos| is_drawn[self.map.kind(pos)] = true);
+        let ground =
+            self.map.terrain.iter().zip(is_drawn).skip(1).filter(|(_, is_drawn)| *is_drawn).map(|(terrain, _)| terrain);
+        let ground = ground.map(|terrain| {
+            (
+                Key::Ground(shade(terrain)),
+                if terrain.passable { format!("{} ({})", terrain.name, terrain.letter) } else { terrain.name.clone() },
+            )
+        });
+        (0..2).map(|side| (Key::Army(Tone::of(side)), self.armies[side].clone())).chain(ground).collect()
+    }
+
+    pub(super) fn height(&self, width: f64) -> f64 {
+        legend_height(&self.legend(), width)
+            + MARGIN.1
+            + self.cell_size(width) * (self.rise() * f64::from(self.map.rows) + 0.4)
+            + 8.0
+    }
+
+    /// The bare map as SVG, and where cells are on it: the centre of A1, a cell's width, a row's rise, and the
+    /// shift of even-numbered rows.
+    pub fn backdrop(&self, width: f64) -> (String, [f64; 5]) {
+        let size = self.cell_size(width);
+        let width = width.min((MARGIN.0 + size * f64::from(self.map.columns + 1) + 12.0).max(320.0).ceil());
+        let ((x, y), top) = (self.centre(Cell { column: 0, row: 0 }, size), legend_height(&self.legend(), width));
+        let shift = self.centre(Cell { column: 0, row: 1 }, size).0 - x;
+        (
+            super::svg(width, self.height(width), |canvas| self.draw(canvas)),
+            [x, y + top, size, size * self.rise(), shift],
+        )
+    }
+
+    pub(super) fn draw<B: DrawingBackend>(&self, canvas: &mut Canvas<B>) {
+        canvas.legend(&self.legend(), |canvas, key, (x, y)| match *key {
+            Key::Army(tone) => canvas.marker((x, y), 6.0, tone),
+            Key::Ground(colour) => canvas.rect((x - 7.0, y - 6.0), (x + 7.0, y + 6.0), colour),
+        });
+        let (map, size) = (&self.map, self.cell_size(canvas.width));
+        if map.columns * map.rows <= MOST_OUTLINED {
+            self.draw_cells(canvas, size)
+        } else {
+            self.draw_runs(canvas, size)
+        }
+        for column in (0..map.columns).step_by((if map.columns > 26 { 26.0 } else { 14.0 } / size).ceil() as usize) {
+            canvas.small_label(
+                &column_letters(column as usize),
+                (self.centre(Cell { column, row: 0 }, size).0, 9.0),
+                MUTED,
+            );
+        }
+        for row in (0..map.rows).step_by((14.0 / size).ceil() as usize) {
+            canvas.small_label(&(row + 1).to_string(), (19.0, self.centre(Cell { column: 0, row }, size).1), MUTED);
+        }
+        let mut marks = self.marks.clone();
+        marks.sort_by(|a, b| b.2.total_cmp(&a.2));
+        for &(cell, side, weight) in marks.iter().take(MOST_MARKS).filter(|mark| mark.2 > 0.004) {
+            canvas.marker(self.centre(cell, size), (0.46 * size * weight.sqrt()).max(1.6), Tone::of(side));
+        }
+        for (name, [first, last]) in &self.zones {
+            let ((left, top), (right, bottom)) = (
+                self.centre(Cell { row: first.row & !1, ..*first }, size),
+                self.centre(Cell { row: last.row | 1, ..*last }, size),
+            );
+            let (top, bottom) = (
+                top.max(self.centre(*first, size).1) - size / 2.0,
+                bottom.min(self.centre(*last, size).1) + size / 2.0,
+            );
+            let corners = [
+                (left - size / 2.0, top),
+                (right + size / 2.0, top),
+                (right + size / 2.0, bottom),
+                (left - size / 2.0, bottom),
+            ];
+            (0..4).for_each(|corner| canvas.dashed(corners[corner], corners[(corner + 1) % 4], INK));
+            canvas.label(
+                &shortened(name, (canvas.width - corners[0].0).min(140.0)),
+                (corners[0].0 + 3.0, top + 8.0),
+                Align::Left,
+                INK,
+            );
+        }
+    }
+
+    fn draw_cells<B: DrawingBackend>(&self, canvas: &Canvas<B>, size: f64) {
+        const HEX: [Point; 6] =
+            [(0.0, -0.577), (0.5, -0.289), (0.5, 0.289), (0.0, 0.577), (-0.5, 0.289), (-0.5, -0.289)];
+        let [(left, top), (right, bottom)] = [(0, 0), (self.map.columns - 1, self.map.rows - 1)]
+            .map(|(column, row)| self.centre(Cell { column, row }, size));
+        if self.map.tiling == Tiling::Square {
+            canvas.rect(
+                (left - size / 2.0 - 1.0, top - size / 2.0 - 1.0),
+                (right + size / 2.0, bottom + size / 2.0),
+                LINES,
+            );
+        }
+        for cell in self.map.cells() {
+            let ((x, y), terrain) = (self.centre(cell, size), self.map.terrain_at(self.map.tiling.pos(cell)));
+            if self.map.tiling == Tiling::Hex {
+                let fill = if terrain.letter == '.' { RGBColor(238, 235, 226) } else { shade(terrain) };
+                canvas.polygon(&HEX.map(|(across, down)| (x + across * (size - 2.0), y + down * (size - 2.0))), fill);
+            } else {
+                canvas.rect(
+                    (x - size / 2.0, y - size / 2.0),
+                    (x + size / 2.0 - 1.0, y + size / 2.0 - 1.0),
+                    shade(terrain),
+                );
+            }
+            if size >= 14.0 && terrain.passable && terrain.letter != '.' {
+                canvas.small_label(&terrain.letter.to_string(), (x, y), RGBColor(120, 120, 112));
+            }
+        }
+    }
+
+    fn draw_runs<B: DrawingBackend>(&self, canvas: &Canvas<B>, size: f64) {
+        let (map, every) = (&self.map, (self.map.columns.max(self.map.rows) as usize).div_ceil(64));
+        let corner = |column: i32, row: i32| {
+            (
+                MARGIN.0 + size * f64::from(column.min(map.columns)),
+                MARGIN.1 + size * (self.rise() * f64::from(row.min(map.rows)) + 0.1),
+            )
+        };
+        canvas.rect(corner(0, 0), corner(map.columns, map.rows), RGBColor(238, 235, 226));
+        for row in (0..map.rows).step_by(every) {
+            let kinds: Vec<(i32, usize)> = (0..map.columns)
+                .step_by(every)
+                .map(|column| (column, map.kind(map.tiling.pos(Cell { column, row }))))
+                .collect();
+            for run in kinds.chunk_by(|a, b| a.1 == b.1).filter(|run| run[0].1 > 0) {
+                canvas.rect(
+                    corner(run[0].0, row),
+                    corner(run[run.len() - 1].0 + every as i32, row + every as i32),
+                    shade(&map.terrain[run[0].1]),
+                );
+            }
+        }
+    }
+}
+
+/// A box round each band of rows that some cells lie in.
+fn boxes(cells: impl Iterator<Item = Cell>) -> Vec<[Cell; 2]> {
+    let mut cells: Vec<Cell> = cells.collect();
+    cells.sort_by_key(|cell| cell.row);
+    let around = |band: &[Cell]| {
+        let columns = || band.iter().map(|cell| cell.column);
+        [
+            Cell { column: columns().min().unwrap_or(0), row: band[0].row },
+            Cell { column: columns().max().unwrap_or(0), row: band[band.len() - 1].row },
+        ]
+    };
+    cells.chunk_by(|a, b| b.row <= a.row + 1).take(4).map(around).collect()
+}

@@ -1,0 +1,111 @@
+//! What a rule system supplies besides its play: its fields, its cards and its rulings.
+
+use serde::Serialize;
+
+use crate::battle::Plan;
+use crate::input::{Problem, Problems, Read, choice, record};
+use crate::scenario::{Entry, Setup};
+use crate::tactics::Fighting;
+
+/// A unit's or a hero's stats in the book's own terms, as label and value.
+pub type Card = Vec<(&'static str, String)>;
+
+/// A unit field that analyses may step up and down.
+#[derive(Clone, Copy, Debug)]
+pub struct Stat {
+    pub path: &'static str,
+    /// One step, where the value is a number or the constant of some dice.
+    pub step: f64,
+}
+
+impl Stat {
+    pub const fn by(path: &'static str, step: f64) -> Self {
+        Self { path, step }
+    }
+}
+
+/// The book's own estimate of the two armies, where it has one.
+#[derive(Clone, Debug, Serialize)]
+pub struct RuleOfThumb {
+    /// Each side's rating as a whole, and for 100 men.
+    pub rating: [f64; 2],
+    pub per_unit: [f64; 2],
+    pub men: [i64; 2],
+    /// How many men each side needs to match the other as it is.
+    pub even_fight: [i64; 2],
+}
+
+pub trait Book: Fighting {
+    const NAME: &'static str;
+    const STARTER: &'static str;
+    const STARTER_ROSTER: &'static str;
+    const STATS: &'static [Stat];
+    const ROUND: &'static str = "round";
+    const CASUALTIES: &'static str = "casualties";
+
+    type UnitKeys: Read;
+    type HeroKeys: Read;
+    type SideKeys: Read;
+    type HouseKeys: Read;
+
+    fn read(setup: &Setup) -> Result<Self, Problems>;
+
+    fn card(&self, entry: usize, count: i32) -> Card;
+
+    fn hero_card(&self, hero: usize) -> Card;
+
+    /// Our rulings that bear on this battle, and the house rules that are in force.
+    fn rulings(&self, plan: &Plan) -> Vec<String>;
+
+    /// An entry's abilities, each with the [`Used`](crate::battle::Used) bit that is set when it comes into play.
+    fn abilities(&self, entry: usize) -> Vec<(u32, String)>;
+
+    /// What an entry has for a field that it leaves out, where that depends on its other fields.
+    fn implied(&self, _entry: usize, _field: &str) -> Option<String> {
+        None
+    }
+
+    /// Whether a hero who is with a unit can be wounded.
+    fn wounds_heroes(&self) -> bool {
+        true
+    }
+
+    fn rule_of_thumb(&self, _plan: &Plan) -> Option<RuleOfThumb> {
+        None
+    }
+}
+
+choice! {
+    /// The only `attack` that every rule system knows.
+    pub enum Unarmed as "attack" {
+        None = "none",
+    }
+}
+
+record! {
+    /// For a rule system that adds nothing to a table.
+    pub struct NoKeys {}
+}
+
+/// Reads every item, and reports all their mistakes together.
+pub fn read_all<T, U>(items: &[T], read: impl Fn(&T) -> Result<U, Problem>) -> Result<Vec<U>, Problems> {
+    let mut problems = Problems::default();
+    let read = items.iter().filter_map(|item| problems.keep(read(item))).collect();
+    problems.or(read)
+}
+
+/// The error for a field that an entry must have.
+pub fn missing(entry: &Entry, field: &str, example: &str) -> Problem {
+    Problem::omission(&entry.fields.place, format!("{} has no {field}", entry.name))
+        .help(format!("add one, such as {example}"))
+}
+
+/// The texts whose conditions hold.
+pub fn those_that_apply(texts: &[(bool, &str)]) -> Vec<String> {
+    texts.iter().filter(|(applies, _)| *applies).map(|(_, text)| (*text).to_owned()).collect()
+}
+
+/// `, 3 uses` for a limited attack.
+pub fn uses_note(uses: Option<i32>) -> String {
+    uses.map_or(String::new(), |uses| format!(", {}", crate::battle::plural(uses, "use")))
+}

@@ -1,0 +1,281 @@
+//! A unit's attack, the heroes on both ends of it, and the free attacks that reloading gives.
+
+use super::fields::{Damage as DamageRule, Overkill};
+use super::volley::{Chances, Damage, Volley};
+use super::weapon::{Arms, Mode, Weapon};
+use super::{Fight, MELEE, STAGGERED};
+use crate::battle::{Log, Used, plural};
+use crate::field::Tiling;
+use crate::input::Percent;
+
+/// Average damage is summed in millionths, and rounded once.
+const AVERAGE_SCALE: i64 = 1_000_000;
+
+/// One body of creatures attacking one unit.
+#[derive(Clone, Copy)]
+struct Assault<'a> {
+    id: usize,
+    /// The hero who attacks, if it is not the unit's own creatures.
+    hero: Option<usize>,
+    target: usize,
+    arms: &'a Arms,
+    spent: [i32; 2],
+    creatures: i32,
+    /// How many of each attack's iterative bonuses are used.
+    iteratives: usize,
+    /// It is only the first attack of the routine, made once.
+    is_free: bool,
+    is_halved: bool,
+}
+
+/// What some attacks are aimed at: a unit's creatures, or a hero among them.
+#[derive(Clone, Copy)]
+struct Mark {
+    ac: i32,
+    hit_points: i32,
+}
+
+impl<'a, L: Log> Fight<'a, L> {
+    /// A unit's attack in its own turn.
+    #[inline(always)]
+    pub(super) fn attack(&mut self, id: usize, target: usize, has_moved: bool) {
+        let assault = Assault { iteratives: if has_moved { 1 } else { usize::MAX }, ..self.assault(id, target) };
+        let reloads = self.resolve(assault);
+        if self.pieces[id].has_heroes || reloads {
+            self.follow_up(assault, reloads);
+        }
+    }
+
+    #[inline(always)]
+    fn assault(&self, id: usize, target: usize) -> Assault<'a> {
+        let (piece, arms) = (&self.pieces[id], &self.card(id).arms);
+        Assault {
+            id,
+            hero: None,
+            target,
+            arms,
+            spent: piece.state.spent,
+            creatures: piece.men,
+            iteratives: 1,
+            is_free: false,
+            is_halved: false,
+        }
+    }
+
+    #[inline(never)]
+    fn follow_up(&mut self, assault: Assault<'a>, reloads: bool) {
+        for &hero in self.heroes_with(assault.id) {
+            let state = self.record.heroes[hero];
+            if state.can_act() && self.pieces[assault.target].is_on_field() && !self.is_over() {
+                self.resolve(Assault {
+                    hero: Some(hero),
+                    arms: &self.rules.heroes[hero].arms,
+                    spent: state.spent,
+                    creatures: 1,
+                    ..assault
+                });
+            }
+        }
+        if reloads {
+            self.free_attacks(assault.id);
+        }
+    }
+
+    /// Gives each enemy that can reach a reloading unit one attack on it.
+    fn free_attacks(&mut self, shooter: usize) {
+        let (pos, enemy, mut queue) =
+            (self.pieces[shooter].pos, self.pieces[shooter].enemy(), std::mem::take(&mut self.scratch.queue));
+        queue.clear();
+        self.radars[enemy].within(Tiling::Square, pos, self.rules.longest_range[enemy], |near| {
+            let id = self.at(near).id();
+            let is_ready = i32::from(self.pieces[id].state.free_attack_in) != self.round
+                && !(self.surprised[enemy] && self.round == 1);
+            queue.extend((is_ready && self.in_range(near, pos, self.card(id).reach.range)).then_some((0, id as u32)));
+        });
+        self.whim.shuffle(&mut queue);
+        for id in queue.iter().map(|&(_, id)| id as usize) {
+            let assault =
+                Assault { is_free: true, is_halved: self.card(shooter).is_staggered, ..self.assault(id, shooter) };
+            if self.pieces[shooter].is_on_field()
+                && !self.is_over()
+                && assault.arms.mode(assault.spent, self.distance(id, shooter)).is_some()
+            {
+                self.state(id).free_attack_in = self.round as u16;
+                self.resolve(assault);
+            }
+        }
+        self.scratch.queue = queue;
+    }
+
+    /// Rolls an assault and deals its damage. True if the attacker must now reload.
+    #[inline(always)]
+    fn resolve(&mut self, mut assault: Assault<'a>) -> bool {
+        let Assault { id, target, arms, spent, .. } = assault;
+        let distance = self.distance(id, target);
+        let Some(mode) = arms.mode(spent, distance) else { return false };
+        let (victim, side) = (&self.pieces[target], self.pieces[id].side());
+        let mark = Mark { ac: self.card(target).ac + self.fortification(target), hit_points: victim.state.each };
+        let (mut cover, mut reloads) = (Percent(0), false);
+        if mode == Mode::Melee {
+            assault.creatures = assault.creatures.min(self.rules.house.crowding * victim.men);
+        } else {
+            cover = self.terrain_under(target).cover;
+            reloads = !assault.is_free && arms.usable(mode, spent, distance).any(|weapon| weapon.keys.reload);
+            assault.is_halved |= reloads && assault.hero.is_none() && self.card(id).is_staggered;
+        }
+        self.tell(|fight| fight.assault_line(&assault, mode));
+        let mut total = 0;
+        for weapon in arms.usable(mode, spent, distance).take(if assault.is_free { 1 } else { usize::MAX }) {
+            for &bonus in weapon.keys.bonus.iter().take(assault.iteratives) {
+                let mut attacks = assault.creatures * if assault.is_free { 1 } else { weapon.keys.times };
+                if self.pieces[target].has_heroes {
+                    attacks = self.strike_heroes(&assault, weapon, bonus, attacks, cover);
+                }
+                total += self.volley(side, weapon, bonus, attacks, mark, distance);
+            }
+        }
+        match assault.hero {
+            None => self.state(id).spent[mode as usize] += 1,
+            Some(hero) => {
+                self.hero(hero).spent[mode as usize] += 1;
+                self.mark_hero(hero);
+            }
+        }
+        self.mark(id, Used::ACTED | MELEE << mode as u32 | if reloads { STAGGERED } else { 0 });
+        let damage = self.cut(total, cover, assault.is_halved);
+        self.note_attack(side, damage > 0);
+        self.hurt(target, damage, cover, assault.is_halved);
+        reloads
+    }
+
+    /// The damage of so many attacks: in points if it is rolled, and in [`AVERAGE_SCALE`] if it is the average.
+    #[inline(always)]
+    fn volley(&mut self, side: usize, weapon: &'a Weapon, bonus: i32, attacks: i32, mark: Mark, distance: i32) -> i64 {
+        let ((needed, has_disadvantage), keys, rules) =
+            (weapon.needs(bonus, mark.ac, distance), &weapon.keys, self.rules);
+        let table = |cap: i32| Damage::new(&keys.damage, keys.critical, cap, rules.table_size);
+        let damage = match rules.house.overkill {
+            Overkill::Pooled => weapon.damage.get_or_init(|| table(i32::MAX)),
+            Overkill::Lost => super::volley::capped(
+                &mut self.scratch.capped,
+                (std::ptr::from_ref(weapon).addr(), mark.hit_points),
+                table,
+            ),
+        };
+        let volley = match rules.house.damage {
+            DamageRule::Rolled => Volley::roll(
+                attacks,
+                weapon.odds.get(needed, has_disadvantage, keys.critical),
+                damage,
+                &mut self.blows[side],
+            ),
+            DamageRule::Average => {
+                let expected =
+                    damage.expected(Chances::new(needed, has_disadvantage, keys.critical)) * f64::from(attacks);
+                Volley { damage: (expected * AVERAGE_SCALE as f64).round() as i64, ..Volley::default() }
+            }
+        };
+        self.tell(|_| {
+            let aim = format!(
+                "{} at {bonus:+} against AC {}, needing {needed}{}",
+                plural(attacks, "attack"),
+                mark.ac,
+                if has_disadvantage { " with disadvantage" } else { "" }
+            );
+            match rules.house.damage {
+                DamageRule::Rolled => format!(
+                    "  {aim}: {} ({} critical) of {} for {}.",
+                    plural(volley.hits, "hit"),
+                    volley.criticals,
+                    keys.damage,
+                    volley.damage
+                ),
+                DamageRule::Average => {
+                    format!("  {aim}: {:.1} on average.", volley.damage as f64 / AVERAGE_SCALE as f64)
+                }
+            }
+        });
+        volley.damage
+    }
+
+    /// A sum of volleys after cover and staggering, rounded down once.
+    #[inline(always)]
+    fn cut(&self, total: i64, cover: Percent, is_halved: bool) -> i64 {
+        let total = if self.rules.house.damage == DamageRule::Average {
+            (total + AVERAGE_SCALE / 2) / AVERAGE_SCALE
+        } else {
+            total
+        };
+        (if cover.0 > 0 { cover.cut(total) } else { total }) >> i32::from(is_halved)
+    }
+
+    /// Lets each hero in the target draw their share of some attacks, and gives the number left for the unit.
+    #[inline(never)]
+    fn strike_heroes(
+        &mut self,
+        assault: &Assault<'a>,
+        weapon: &'a Weapon,
+        bonus: i32,
+        mut attacks: i32,
+        cover: Percent,
+    ) -> i32 {
+        let (target, side) = (assault.target, self.pieces[assault.id].side());
+        let mut bodies = self.pieces[target].men as usize + self.able_heroes(target).count();
+        for &hero in self.heroes_with(target) {
+            if !self.record.heroes[hero].can_act() {
+                continue;
+            }
+            let (keys, drawn) =
+                (&self.rules.heroes[hero].keys, (0..attacks).filter(|_| self.nerve.below(bodies) == 0).count() as i32);
+            (attacks, bodies) = (attacks - drawn, bodies - 1);
+            if drawn > 0 {
+                self.tell(|fight| format!("  {} draws {drawn} of the attacks.", fight.hero_name(hero)));
+                let mark = Mark { ac: keys.ac + self.fortification(target), hit_points: keys.hp };
+                let total = self.volley(side, weapon, bonus, drawn, mark, self.distance(assault.id, target));
+                let wounds = (i64::from(self.record.heroes[hero].wounds) + self.cut(total, cover, assault.is_halved))
+                    .min(keys.hp.into()) as i32;
+                self.note_attack(side, wounds > self.record.heroes[hero].wounds);
+                self.hero(hero).wounds = wounds;
+                self.mark_hero(hero);
+                self.tell(|fight| format!("  {} has {} hp left.", fight.hero_name(hero), keys.hp - wounds));
+                if wounds == keys.hp {
+                    self.fell_hero(hero);
+                }
+            }
+        }
+        attacks
+    }
+
+    #[inline(always)]
+    fn hurt(&mut self, id: usize, damage: i64, cover: Percent, is_halved: bool) {
+        let (before, each) = (self.pieces[id].men, self.pieces[id].state.each);
+        let health = (i64::from(self.pieces[id].health) - damage).max(0) as i32;
+        let men = (health as u32).div_ceil(each as u32) as i32;
+        self.tell(|fight| {
+            let cuts = [
+                (cover.0 > 0).then(|| format!(" after {cover} cover")),
+                is_halved.then(|| ", halved by staggered fire".into()),
+            ];
+            let cuts: String = cuts.into_iter().flatten().collect();
+            format!("  {} takes {damage}{cuts}: {} fall, {men} left with {health} hp.", fight.name(id), before - men)
+        });
+        if health == 0 {
+            return self.destroy(id);
+        }
+        self.wound(id, health, men);
+        if self.has_reached_breaking_point(id) {
+            self.break_unit(id);
+        }
+    }
+
+    fn assault_line(&self, assault: &Assault<'_>, mode: Mode) -> String {
+        let who = assault.hero.map_or_else(|| self.name(assault.id), |hero| self.hero_name(hero).into());
+        let (target, feet) =
+            (self.name(assault.target), self.distance(assault.id, assault.target) * super::FEET_PER_SQUARE);
+        match (assault.is_free, mode) {
+            (true, _) => format!("{who} gets a free attack while {target} reloads."),
+            (false, Mode::Melee) => format!("{who} attacks {target}."),
+            (false, Mode::Ranged) => format!("{who} shoots {target} at {feet} ft."),
+        }
+    }
+}

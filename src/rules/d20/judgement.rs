@@ -1,0 +1,47 @@
+//! What tactics need to know: reach, expected damage and danger.
+
+use super::weapon::Mode;
+use super::{D20, Fight};
+use crate::battle::Log;
+use crate::tactics::{Fighting, Reach};
+
+impl<L: Log> Fight<'_, L> {
+    /// The reach of a unit that may have run out of something, or whose heroes may outreach it.
+    #[inline(never)]
+    fn present_reach(&self, id: usize) -> Reach {
+        let card = self.card(id);
+        let own = card.arms.ranges(self.pieces[id].state.spent);
+        let heroes =
+            self.able_heroes(id).map(|hero| self.rules.heroes[hero].arms.ranges(self.record.heroes[hero].spent));
+        let (range, close) =
+            heroes.fold(own, |unit, hero| if unit.0 == 0 { hero } else { (unit.0.max(hero.0), unit.1) });
+        Reach { range, close, ..card.reach }
+    }
+}
+
+impl Fighting for D20 {
+    #[inline(always)]
+    fn reach<L: Log>(fight: &Fight<'_, L>, id: usize) -> Reach {
+        let card = fight.card(id);
+        if card.arms.is_limited || fight.pieces[id].has_heroes { fight.present_reach(id) } else { card.reach }
+    }
+
+    #[inline(always)]
+    fn harm<L: Log>(fight: &Fight<'_, L>, id: usize, target: usize, distance: i32) -> f32 {
+        let (piece, victim, arms) = (&fight.pieces[id], &fight.pieces[target], &fight.card(id).arms);
+        let ac = fight.card(target).ac + fight.fortification(target);
+        let (mode, creatures) = match arms.mode(piece.state.spent, distance) {
+            Some(Mode::Melee) => (Mode::Melee, piece.men.min(fight.rules.house.crowding * victim.men) as f32),
+            Some(Mode::Ranged) => {
+                (Mode::Ranged, piece.men as f32 * (1.0 - fight.terrain_under(target).cover.share() as f32))
+            }
+            None => return f32::from(piece.has_heroes),
+        };
+        creatures * arms.expected(mode, piece.state.spent, ac, distance)
+    }
+
+    #[inline(always)]
+    fn menace<L: Log>(fight: &Fight<'_, L>, id: usize) -> f32 {
+        fight.pieces[id].men as f32 * fight.card(id).menace + 0.01
+    }
+}

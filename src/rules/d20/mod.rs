@@ -1,0 +1,178 @@
+//! The `d20` rules: Mike Bourke's "This Means WAR!", part 2, with our rulings for attacks and morale.
+
+mod attack;
+mod card;
+mod describe;
+mod fields;
+mod force_rating;
+mod judgement;
+mod morale;
+mod quality;
+mod turn;
+mod volley;
+mod weapon;
+
+use card::{Card, HeroCard};
+use fields::{HeroKeys, HouseKeys, SideKeys, UnitKeys};
+
+use super::book::read_all;
+use super::{Book, RuleOfThumb, Stat};
+use crate::battle::{Battle, Log, Piece, Plan, Profile, Recruit, Rules, Used, Verdict};
+use crate::field::Tiling;
+use crate::input::{Problems, Read};
+use crate::scenario::Setup;
+
+const FEET_PER_SQUARE: i32 = 10;
+const LARGEST_UNIT: i32 = 100;
+
+/// The bits that say what came into play, after one for each of [`weapon::Mode`].
+const MELEE: u32 = Used::RULES;
+const RANGED: u32 = MELEE << 1;
+const STAGGERED: u32 = RANGED << 1;
+
+pub struct D20 {
+    cards: Vec<Card>,
+    heroes: Vec<HeroCard>,
+    house: HouseKeys,
+    sides: [SideKeys; 2],
+    /// The most rolls that one table sums: fewer when there are many weapons, to cap their memory.
+    table_size: i32,
+    /// The farthest that each side can shoot.
+    longest_range: [i32; 2],
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct State {
+    /// One creature's hit points.
+    each: i32,
+    /// In tenths.
+    quality: i32,
+    /// Its initiative roll, with noise in the low bits; 0 until it has rolled.
+    initiative: u32,
+    /// Turns of its melee and its ranged routine spent, where they are limited.
+    spent: [i32; 2],
+    /// How many of the quarter, half and three-quarter marks it has checked for.
+    quarters_checked: u8,
+    saw_a_rout: bool,
+    may_rally: bool,
+    free_attack_in: u16,
+}
+
+#[derive(Default)]
+pub struct Scratch {
+    /// Initiative in the high half and the piece in the low, from the highest down.
+    order: Vec<u64>,
+    /// The units that must check morale, or that get a free attack.
+    queue: Vec<(u64, u32)>,
+    capped: volley::CappedDamage,
+}
+
+type Fight<'a, L> = Battle<'a, D20, L>;
+
+impl<'a, L: Log> Fight<'a, L> {
+    #[inline(always)]
+    fn card(&self, id: usize) -> &'a Card {
+        &self.rules.cards[self.pieces[id].entry as usize]
+    }
+
+    #[inline(always)]
+    fn state(&mut self, id: usize) -> &mut State {
+        &mut self.pieces[id].state
+    }
+}
+
+impl Rules for D20 {
+    const TILING: Tiling = Tiling::Square;
+    type State = State;
+    type Scratch = Scratch;
+
+    fn profile(&self, entry: usize) -> Profile {
+        let card = &self.cards[entry];
+        Profile { count: card.count, largest: LARGEST_UNIT, shoots: card.reach.close != 1, ..Profile::default() }
+    }
+
+    fn enlist(&self, entry: usize, count: i32, experience: Option<i32>) -> Recruit<State> {
+        let card = &self.cards[entry];
+        let (quality, each) =
+            experience.map_or((card.quality, card.each), |quality| (quality, card.hit_points.at(quality)));
+        Recruit { health: count * each, men: count, state: State { each, quality, ..State::default() } }
+    }
+
+    fn begin<L: Log>(battle: &mut Fight<'_, L>) {
+        battle.scratch.order.clear();
+    }
+
+    #[inline]
+    fn play_round<L: Log>(battle: &mut Fight<'_, L>) {
+        battle.round_of_turns();
+    }
+
+    fn experience(&self, piece: &Piece<State>, verdict: Verdict) -> i32 {
+        quality::after(piece.state.quality, self.cards[piece.entry as usize].base_quality, verdict)
+    }
+}
+
+impl Book for D20 {
+    const NAME: &'static str = "d20";
+    const STARTER: &'static str = include_str!("starter.toml");
+    const STARTER_ROSTER: &'static str = include_str!("starter.csv");
+    const STATS: &'static [Stat] = &[
+        Stat::by("ac", 1.0),
+        Stat::by("hp", 1.0),
+        Stat::by("hit_dice", 1.0),
+        Stat::by("quality", 0.5),
+        Stat::by("melee.bonus", 1.0),
+        Stat::by("melee.damage", 1.0),
+        Stat::by("ranged.bonus", 1.0),
+        Stat::by("ranged.damage", 1.0),
+        Stat::by("speed", 10.0),
+        Stat::by("initiative", 1.0),
+        Stat::by("morale", 1.0),
+    ];
+
+    type UnitKeys = UnitKeys;
+    type HeroKeys = HeroKeys;
+    type SideKeys = SideKeys;
+    type HouseKeys = HouseKeys;
+
+    fn read(setup: &Setup) -> Result<Self, Problems> {
+        let heroes = read_all(&setup.heroes, |hero| HeroCard::read(&hero.fields))?;
+        let cards = read_all(&setup.entries, |entry| Card::read(entry, &heroes))?;
+        let weapons: usize = cards.iter().flat_map(|card| &card.arms.routines).map(Vec::len).sum();
+        let ranges = |side: usize| {
+            cards
+                .iter()
+                .zip(&setup.entries)
+                .filter(move |(_, entry)| entry.side == side)
+                .map(|(card, _)| card.reach.range)
+        };
+        Ok(Self {
+            house: HouseKeys::read(&setup.house_rules)?,
+            sides: [SideKeys::read(&setup.side_fields[0])?, SideKeys::read(&setup.side_fields[1])?],
+            table_size: volley::table_size(weapons),
+            longest_range: [0, 1].map(|side| ranges(side).max().unwrap_or(0)),
+            cards,
+            heroes,
+        })
+    }
+
+    fn card(&self, entry: usize, count: i32) -> super::Card {
+        self.cards[entry].describe(count)
+    }
+
+    fn hero_card(&self, hero: usize) -> super::Card {
+        self.heroes[hero].describe()
+    }
+
+    fn rulings(&self, plan: &Plan) -> Vec<String> {
+        self.rulings_for(plan)
+    }
+
+    fn abilities(&self, entry: usize) -> Vec<(u32, String)> {
+        self.cards[entry].watched_abilities()
+    }
+
+    fn rule_of_thumb(&self, plan: &Plan) -> Option<RuleOfThumb> {
+        self.force_rating(plan)
+    }
+}

@@ -1,0 +1,86 @@
+//! Initiative, and a unit's turn.
+
+use super::fields::Initiative;
+use super::{D20, Fight};
+use crate::battle::{Log, Orders, Status};
+use crate::scenario::Tactics;
+use crate::tactics::Fighting;
+
+/// Keeps the lowest possible initiative, in tenths, above zero.
+const INITIATIVE_OFFSET: i32 = 1_000;
+
+impl<L: Log> Fight<'_, L> {
+    #[inline(always)]
+    pub(super) fn round_of_turns(&mut self) {
+        let mut order = std::mem::take(&mut self.scratch.order);
+        self.roll_initiative(&mut order);
+        let is_caught = self.surprised.map(|surprised| surprised && self.round == 1);
+        let is_over = order.iter().rev().any(|&key| {
+            let id = key as u32 as usize;
+            if !self.pieces[id].is_on_field() || is_caught[self.pieces[id].side()] {
+                return false;
+            }
+            self.take_turn(id);
+            self.record.unit_turns += 1;
+            self.is_over()
+        });
+        self.scratch.order = order;
+        if !is_over && self.rules.house.morale_checks {
+            self.check_morale();
+        }
+    }
+
+    #[inline(always)]
+    fn roll_initiative(&mut self, order: &mut Vec<u64>) {
+        let is_kept = self.rules.house.initiative == Initiative::Once;
+        if is_kept && order.len() == self.order[0].len() + self.order[1].len() {
+            return;
+        }
+        order.clear();
+        for id in 0..self.pieces.len() {
+            let piece = &self.pieces[id];
+            if piece.is_on_field() && !(is_kept && piece.state.initiative > 0) {
+                let (modifier, bits) =
+                    (10 * self.card(id).initiative + piece.state.quality, self.blows[piece.side()].bits());
+                let roll = ((bits >> 32) * 20 >> 32) as i32 + 1;
+                self.state(id).initiative =
+                    ((10 * roll + modifier + INITIATIVE_OFFSET) as u32) << 20 | bits as u32 >> 12;
+            }
+            let piece = &self.pieces[id];
+            if piece.is_on_field() || (is_kept && piece.state.initiative > 0) {
+                order.push(u64::from(piece.state.initiative) << 32 | id as u64);
+            }
+        }
+        order.sort_unstable();
+        self.tell(|fight| {
+            let roll = |&key: &u64| {
+                format!(
+                    "{} {}",
+                    fight.name(key as u32 as usize),
+                    f64::from((key >> 52) as i32 - INITIATIVE_OFFSET) / 10.0
+                )
+            };
+            let rolls: Vec<String> = order.iter().rev().take(12).map(roll).collect();
+            format!("Initiative: {}{}", rolls.join(", "), if order.len() > rolls.len() { " …" } else { "." })
+        });
+    }
+
+    #[inline(always)]
+    fn take_turn(&mut self, id: usize) {
+        let reach = D20::reach(self, id);
+        if self.pieces[id].status == Status::Routed && !self.rallies(id) {
+            return self.flee(id, reach.march);
+        }
+        let from = self.pieces[id].pos;
+        let Some(strike) = self.engage(id, reach) else { return };
+        let piece = &self.pieces[id];
+        if reach.close > 1
+            && piece.tactics != Tactics::Blunt
+            && piece.orders == Orders::Advance
+            && strike.spent < reach.steps
+        {
+            self.keep_distance(id, reach.after(strike.spent), Some(strike.target));
+        }
+        self.attack(id, strike.target, self.pieces[id].pos != from);
+    }
+}

@@ -1,0 +1,137 @@
+//! Attacks, and the routines that they make up.
+
+use std::sync::OnceLock;
+
+use super::FEET_PER_SQUARE;
+use super::fields::{AttackKeys, Range};
+use super::volley::{Chances, Damage, OddsByRoll};
+use crate::input::{At, Problem};
+
+const MOST_ATTACKS: usize = 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    Melee,
+    Ranged,
+}
+
+pub struct Weapon {
+    pub keys: AttackKeys,
+    /// In squares: the farthest that it strikes, and the farthest without a penalty.
+    pub range: i32,
+    pub best_range: i32,
+    pub uses: i32,
+    pub odds: OddsByRoll,
+    pub damage: OnceLock<Damage>,
+    /// The mean damage of one attack, by disadvantage and by the roll needed.
+    expected: [[f32; 19]; 2],
+}
+
+impl Weapon {
+    fn new(written: &At<AttackKeys>, mode: Mode) -> Result<Self, Problem> {
+        let keys = written.value.clone();
+        let (best, farthest) = match (mode, keys.range) {
+            (Mode::Melee, None) if !keys.reload => (0, 0),
+            (Mode::Melee, _) => {
+                return Err(Problem::at(&written.place, "a melee attack has no `range` or `reload`")
+                    .help("list it under `ranged` instead"));
+            }
+            (Mode::Ranged, None) => {
+                return Err(Problem::omission(&written.place, "this ranged attack has no `range`")
+                    .help("add its increment in feet, range = 100, or range = \"80/320\""));
+            }
+            (Mode::Ranged, Some(Range::Increment(feet))) => (feet, feet * keys.increments),
+            (Mode::Ranged, Some(Range::NormalAndLong(normal, long))) => (normal, long),
+        };
+        let [best_range, range] = [best, farthest].map(|feet| (feet / FEET_PER_SQUARE).clamp(1, 2_000));
+        let damage = Damage::new(&keys.damage, keys.critical, i32::MAX, 0);
+        let expected = [false, true].map(|worse| {
+            std::array::from_fn(|roll| damage.expected(Chances::new(roll as i32 + 2, worse, keys.critical)) as f32)
+        });
+        Ok(Self {
+            range,
+            best_range,
+            uses: keys.uses.unwrap_or(i32::MAX),
+            odds: OddsByRoll::default(),
+            damage: OnceLock::new(),
+            expected,
+            keys,
+        })
+    }
+
+    /// The roll that an attack with `bonus` needs from `distance` squares, and whether it has disadvantage.
+    #[inline(always)]
+    pub fn needs(&self, bonus: i32, ac: i32, distance: i32) -> (i32, bool) {
+        let (penalty, has_disadvantage) = match self.keys.range {
+            _ if distance <= self.best_range => (0, false),
+            Some(Range::Increment(feet)) => (2 * ((distance * FEET_PER_SQUARE - 1) / feet), false),
+            _ => (0, true),
+        };
+        ((ac - bonus + penalty).clamp(2, 20), has_disadvantage)
+    }
+
+    /// One creature's mean damage with its first attack, and with its later iterative ones.
+    #[inline(always)]
+    pub fn expected(&self, ac: i32, distance: i32) -> (f32, f32) {
+        let of = |&bonus: &i32| {
+            let (needed, has_disadvantage) = self.needs(bonus, ac, distance);
+            self.expected[usize::from(has_disadvantage)][needed as usize - 2] * self.keys.times as f32
+        };
+        (of(&self.keys.bonus[0]), self.keys.bonus[1..].iter().map(of).sum())
+    }
+}
+
+/// A creature's melee routine and its ranged one.
+pub struct Arms {
+    pub routines: [Vec<Weapon>; 2],
+    pub is_limited: bool,
+}
+
+impl Arms {
+    pub fn read(melee: &[At<AttackKeys>], ranged: &[At<AttackKeys>]) -> Result<Self, Problem> {
+        let routine = |attacks: &[At<AttackKeys>], mode| match attacks.get(MOST_ATTACKS) {
+            Some(extra) => Err(Problem::at(&extra.place, "too many attacks")
+                .help("the limit is 20 in one routine; use `times` for repeats")),
+            None => attacks.iter().map(|attack| Weapon::new(attack, mode)).collect::<Result<Vec<Weapon>, Problem>>(),
+        };
+        let is_limited = melee.iter().chain(ranged).any(|attack| attack.value.uses.is_some());
+        Ok(Self { routines: [routine(melee, Mode::Melee)?, routine(ranged, Mode::Ranged)?], is_limited })
+    }
+
+    /// The attacks of a routine that reach that far and are not used up.
+    #[inline(always)]
+    pub fn usable(&self, mode: Mode, spent: [i32; 2], distance: i32) -> impl Iterator<Item = &Weapon> {
+        self.routines[mode as usize]
+            .iter()
+            .filter(move |weapon| spent[mode as usize] < weapon.uses && distance <= weapon.range)
+    }
+
+    /// How it attacks at a distance: in melee if it can, else at range if it can.
+    #[inline(always)]
+    pub fn mode(&self, spent: [i32; 2], distance: i32) -> Option<Mode> {
+        [Mode::Melee, Mode::Ranged].into_iter().find(|&mode| self.usable(mode, spent, distance).next().is_some())
+    }
+
+    /// One creature's mean damage in a turn.
+    #[inline(always)]
+    pub fn expected(&self, mode: Mode, spent: [i32; 2], ac: i32, distance: i32) -> f32 {
+        self.usable(mode, spent, distance)
+            .map(|weapon| weapon.expected(ac, distance))
+            .map(|(first, later)| first + later)
+            .sum()
+    }
+
+    /// The routine that does more against a middling armor class, and how much.
+    pub fn strongest(&self, spent: [i32; 2]) -> (Mode, f32) {
+        const MIDDLING_AC: i32 = 15;
+        let [melee, ranged] = [Mode::Melee, Mode::Ranged].map(|mode| self.expected(mode, spent, MIDDLING_AC, 1));
+        if melee >= ranged { (Mode::Melee, melee) } else { (Mode::Ranged, ranged) }
+    }
+
+    /// The farthest that it can strike, and the distance that it likes to fight from.
+    pub fn ranges(&self, spent: [i32; 2]) -> (i32, i32) {
+        let usable = |mode| self.usable(mode, spent, 1);
+        let farthest = usable(Mode::Melee).chain(usable(Mode::Ranged)).map(|weapon| weapon.range).max().unwrap_or(0);
+        (farthest, usable(self.strongest(spent).0).map(|weapon| weapon.best_range).min().unwrap_or(0))
+    }
+}

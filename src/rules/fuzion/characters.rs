@@ -1,0 +1,111 @@
+//! What leaders do: tactics, inspiration, duels and rallies.
+
+use super::attack::{roll_3d6, roll_needed};
+use super::{Fight, Mode};
+use crate::battle::{Log, Occupant, Status};
+use crate::field::Tiling;
+use crate::scenario::Tactics;
+
+/// What a skill roll must reach.
+const DIFFICULTY: i32 = 18;
+/// A CBR number this low is seldom missed, so further bonuses do more elsewhere.
+const STEADY_CBR: i32 = 7;
+
+impl<L: Log> Fight<'_, L> {
+    /// A leader's tactics and inspiration rolls, at the start of a turn.
+    pub(super) fn lead(&mut self, id: usize) {
+        let Some(hero) = self.leader_of(id).or(self.card(id).hero) else { return };
+        let Some(leader) = &self.rules.heroes[hero].leader else { return };
+        if let Some(margin) = self.skill_margin(hero, leader.leadership).filter(|&margin| margin >= 2) {
+            self.turn(id).cbr_bonus += margin as i16 / 2;
+            self.tell(|fight| {
+                format!(
+                    "{} inspires {}, making the roll by {margin}: CBR +{}.",
+                    fight.hero_name(hero),
+                    fight.name(id),
+                    margin / 2
+                )
+            });
+        }
+        if let Some(margin) = self.skill_margin(hero, leader.tactics_skill) {
+            let [av, evade, cbr] = self.place_bonus(id, 1 + margin / 2);
+            let turn = self.turn(id);
+            (turn.av_bonus, turn.evade_bonus, turn.cbr_bonus) = (av as i16, evade as i16, turn.cbr_bonus + cbr as i16);
+            self.tell(|fight| {
+                format!(
+                    "{} makes the tactics roll by {margin}: AV +{av}, evade +{evade}, CBR +{cbr}.",
+                    fight.hero_name(hero)
+                )
+            });
+        }
+    }
+
+    /// By how much a hero makes a roll, if they have the skill and do.
+    fn skill_margin(&mut self, hero: usize, skill: Option<i32>) -> Option<i32> {
+        let margin = skill? + roll_3d6(&mut self.nerve) - DIFFICULTY;
+        self.mark_hero(hero);
+        (margin >= 0).then_some(margin)
+    }
+
+    /// Shares a tactics bonus among AV, evade and CBR. A point of CBR saves the most War Hits, until it is steady.
+    fn place_bonus(&self, id: usize, bonus: i32) -> [i32; 3] {
+        let piece = &self.pieces[id];
+        if piece.tactics == Tactics::Blunt {
+            return [bonus, 0, 0];
+        }
+        let cbr = (piece.state.scaled.cbr - i32::from(piece.state.turn.cbr_bonus) - STEADY_CBR).clamp(0, bonus);
+        let evade =
+            if self.neighbours(piece.pos, Occupant::standing(piece.enemy())) == 0 { 0 } else { (bonus - cbr + 1) / 2 };
+        [bonus - cbr - evade, evade, cbr]
+    }
+
+    /// A duelling leader's blow at one soldier of the unit in front.
+    pub(super) fn duel(&mut self, id: usize) {
+        let Some((hero, target)) =
+            self.leader_of(id).filter(|_| self.pieces[id].is_standing()).zip(self.faced_enemy(id))
+        else {
+            return;
+        };
+        let (soldier, foe) = (&self.rules.heroes[hero], self.card(target));
+        let Some(weapon) =
+            soldier.weapon(Mode::Melee).filter(|_| soldier.leader.as_ref().is_some_and(|leader| leader.duels))
+        else {
+            return;
+        };
+        let (av, difficulty) = (
+            soldier.keys.combat + soldier.keys.skill + soldier.keys.accuracy,
+            foe.evade + self.fortification(target) + 10,
+        );
+        let (roll, dice) = (roll_3d6(&mut self.nerve), weapon.dice.roll(1, &mut self.nerve) as i32);
+        let dice = if roll == 18 { weapon.dice.dice().most() } else { dice };
+        let (damage, hits) = (
+            if roll >= roll_needed(difficulty, av) { (dice - foe.defense).max(0) } else { 0 },
+            5 * foe.soldier.keys.physical,
+        );
+        let bonus: i16 = (2..=4).map(|quarters| i16::from(4 * damage >= quarters * hits)).sum();
+        self.turn(id).av_bonus += bonus;
+        self.mark_hero(hero);
+        self.tell(|fight| {
+            let (hero, target) = (fight.hero_name(hero), fight.name(target));
+            format!("{hero} duels one of {target}: 3d6 rolls {roll} + AV {av} against {difficulty}, for {damage} of {hits} hits: AV +{bonus}.")
+        });
+    }
+
+    /// Each hero with leadership who is with a routed unit, or next to it, tries to rally it.
+    pub(super) fn rally(&mut self, id: usize) {
+        let piece = self.pieces[id];
+        if piece.status != Status::Routed || piece.is_broken || self.plan.heroes.is_empty() {
+            return;
+        }
+        let around = Tiling::Hex.directions().iter().map(|&step| self.at(piece.pos + step));
+        let units =
+            around.filter(|occupant| occupant.is(Occupant::standing(piece.side()))).map(Occupant::id).chain([id]);
+        let heroes: Vec<usize> = units.flat_map(|unit| self.able_heroes(unit).chain(self.card(unit).hero)).collect();
+        let leadership = |hero: usize| self.rules.heroes[hero].leader.as_ref().and_then(|leader| leader.leadership);
+        let skills: Vec<(usize, Option<i32>)> = heroes.into_iter().map(|hero| (hero, leadership(hero))).collect();
+        if let Some((hero, _)) = skills.into_iter().find(|&(hero, skill)| self.skill_margin(hero, skill).is_some()) {
+            self.set_status(id, Status::Standing);
+            self.tell(|fight| format!("{} rallies {}.", fight.hero_name(hero), fight.name(id)));
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! What tactics need to know: reach, expected War Hits and danger.
+
+use super::attack::roll_needed;
+use super::card::Weapon;
+use super::{Fight, Fuzion, Mode};
+use crate::battle::Log;
+use crate::field::{Pos, Tiling};
+use crate::input::Percent;
+use crate::scenario::Tactics;
+use crate::tactics::{Fighting, Reach};
+
+/// The chance that 3d6 rolls at least each number from 3 to 19.
+#[inline(always)]
+fn chance_of(roll: i32) -> f32 {
+    const WAYS: [u8; 17] = [216, 215, 212, 206, 196, 181, 160, 135, 108, 81, 56, 35, 20, 10, 4, 1, 0];
+    f32::from(WAYS[roll.clamp(3, 19) as usize - 3]) * (1.0 / 216.0)
+}
+
+impl<L: Log> Fight<'_, L> {
+    /// About how many War Hits one hit takes.
+    #[inline(always)]
+    pub(super) fn expected_loss(&self, target: usize, weapon: &Weapon, modifier: i32, cover: Percent) -> f32 {
+        let (victim, defense) = (&self.pieces[target], self.card(target).defense + self.fortification(target));
+        let dice_for = |damage: i32| {
+            let scaled = if cover.0 == 0 {
+                damage + defense
+            } else {
+                ((damage + defense) as f32 / (1.0 - cover.share() as f32)).ceil().min(1e8) as i32
+            };
+            if weapon.halves == 2 {
+                scaled - modifier
+            } else {
+                (2 * (scaled - modifier) + weapon.halves - 1).div_euclid(weapon.halves)
+            }
+        };
+        let (hits, health) = (victim.state.scaled.hits, victim.health as f32);
+        let (destroys, shakes) = (weapon.at_least(dice_for(hits)), weapon.at_least(dice_for((hits + 1) / 2)));
+        let holds = chance_of((victim.state.scaled.cbr + 1).clamp(4, 18));
+        destroys * health + (shakes - destroys) * (1.0 - holds) * (1.0 + (1.0 - holds) * f32::from(victim.health > 1))
+    }
+
+    /// The War Hits that an attack is expected to take.
+    #[inline(always)]
+    pub(super) fn worth(&self, id: usize, target: usize, mode: Mode, weapon: &Weapon, distance: i32) -> f32 {
+        let modifier = if weapon.is_scaled { 0 } else { self.pieces[id].state.scaled.modifier };
+        let cover = if mode == Mode::Ranged && self.plan.map.has_shelter {
+            self.terrain_under(target).cover
+        } else {
+            Percent(0)
+        };
+        let hits = if mode == Mode::Magic {
+            1.0
+        } else {
+            chance_of(roll_needed(self.difficulty(id, target, mode, weapon, distance), self.av(id)))
+        };
+        hits * self.expected_loss(target, weapon, modifier, cover)
+    }
+
+    /// Ranks a target for an attack that is aimed during its phase.
+    pub(super) fn appeal(&self, id: usize, target: usize, mode: Mode, weapon: &Weapon) -> u64 {
+        self.rank_by_loss(id, target, self.worth(id, target, mode, weapon, self.distance(id, target)))
+    }
+
+    /// A mob takes the nearest; others, the one that it would cost the most.
+    pub(super) fn rank_by_loss(&self, id: usize, target: usize, loss: f32) -> u64 {
+        match self.pieces[id].tactics {
+            Tactics::Blunt => (1 << 20) - self.distance(id, target) as u64,
+            _ => u64::from((loss / self.pieces[target].health as f32 * Fuzion::menace(self, target)).to_bits()) + 1,
+        }
+    }
+}
+
+impl Fighting for Fuzion {
+    #[inline(always)]
+    fn reach<L: Log>(fight: &Fight<'_, L>, id: usize) -> Reach {
+        let card = fight.card(id);
+        if card.is_limited { card.reach_with(fight.pieces[id].state.spent) } else { card.reach }
+    }
+
+    #[inline(always)]
+    fn harm<L: Log>(fight: &Fight<'_, L>, id: usize, target: usize, distance: i32) -> f32 {
+        let weapon =
+            |mode: Mode| fight.usable(id, mode).filter(|weapon| distance <= weapon.hexes).map(|weapon| (mode, weapon));
+        let chosen = match distance {
+            1 => weapon(Mode::Charge).filter(|_| fight.could_charge(id, target)).or_else(|| weapon(Mode::Melee)),
+            _ => weapon(Mode::Ranged).filter(|_| fight.may_shoot_at(id, target, distance)),
+        };
+        let harm = chosen.map_or(0.0, |(mode, weapon)| fight.worth(id, target, mode, weapon, distance));
+        if !fight.rules.has_magic {
+            return harm;
+        }
+        let has_other_means = fight.pieces[id].has_heroes || fight.card(id).soldier.presence > 0;
+        let by_magic = weapon(Mode::Magic).map_or(0.0, |(mode, spell)| fight.worth(id, target, mode, spell, distance));
+        harm.max(by_magic).max(if has_other_means { 0.001 } else { 0.0 })
+    }
+
+    #[inline(always)]
+    fn menace<L: Log>(fight: &Fight<'_, L>, id: usize) -> f32 {
+        let (card, piece) = (fight.card(id), &fight.pieces[id]);
+        // Against an evade of 7, which is middling.
+        (card.menace + piece.state.scaled.modifier as f32 + 1.0) * chance_of(roll_needed(17, fight.av(id)))
+    }
+
+    /// A unit that is forced back into an enemy is destroyed, and one struck from the side cannot strike back.
+    fn vantage<L: Log>(fight: &Fight<'_, L>, from: Pos, target: usize) -> f32 {
+        let is_unanswered =
+            Tiling::Hex.distance(fight.hex_ahead(target), from) > 0 && fight.faced_enemy(target).is_some();
+        1.0 + if from == fight.hex_behind(target) { 0.6 } else { 0.0 } + if is_unanswered { 0.2 } else { 0.0 }
+    }
+
+    /// Melee is simultaneous, so only a charge is a first strike.
+    fn gains_by_first_strike<L: Log>(fight: &Fight<'_, L>, striker: usize, other: usize) -> bool {
+        fight.usable(striker, Mode::Charge).is_some() || fight.usable(other, Mode::Charge).is_some()
+    }
+}

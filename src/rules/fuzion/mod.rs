@@ -1,0 +1,245 @@
+//! The `fuzion` rules: Dustin Evermore's "Total Fuzion Mass Combat", from Dawn of Legends.
+
+mod attack;
+mod card;
+mod characters;
+mod damage;
+mod describe;
+mod fields;
+mod judgement;
+mod magic;
+mod movement;
+mod scaling;
+mod turn;
+mod withdrawal;
+
+use card::{Card, Soldier};
+use fields::{HeroKeys, HouseKeys, SideKeys, UnitKeys};
+use scaling::Scaled;
+
+use super::book::read_all;
+use super::{Book, Stat};
+use crate::battle::{Battle, Log, Piece, Plan, Profile, Recruit, Rules, Used, Verdict};
+use crate::field::{Pos, Tiling};
+use crate::input::{Problem, Problems, Read};
+use crate::scenario::Setup;
+
+const LARGEST_UNIT: i32 = 1_000;
+
+/// The ways in which a unit does damage.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Mode {
+    Magic,
+    Ranged,
+    Charge,
+    Melee,
+}
+
+impl Mode {
+    /// The bit that says that it came into play.
+    const fn bit(self) -> u32 {
+        Used::RULES << self as u32
+    }
+}
+
+const PRESENCE: u32 = Mode::Melee.bit() << 1;
+const SET_SPEARS: u32 = PRESENCE << 1;
+
+pub struct Fuzion {
+    cards: Vec<Card>,
+    heroes: Vec<Soldier>,
+    house: HouseKeys,
+    sides: [SideKeys; 2],
+    /// Somebody has magic or presence, so the first phase is worth playing.
+    has_magic: bool,
+    has_reserves: bool,
+    has_chargers: [bool; 2],
+}
+
+/// What lasts only for one turn.
+#[derive(Clone, Copy, Debug, Default)]
+struct Turn {
+    /// Where it started.
+    from: Pos,
+    /// The piece that it means to attack.
+    target: Option<u32>,
+    has_moved: bool,
+    has_attacked: bool,
+    is_afraid: bool,
+    av_bonus: i16,
+    evade_bonus: i16,
+    cbr_bonus: i16,
+    /// How far it came, if it charged.
+    charge_length: i16,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct State {
+    scaled: Scaled,
+    experience: i32,
+    turn: Turn,
+    /// Uses spent, by [`Mode`].
+    spent: [u16; 4],
+    loses_next_attack: bool,
+    /// It is in the middle of falling back, so a chain of collisions cannot come round to it.
+    is_falling_back: bool,
+    fell_back_in: i32,
+    /// Its last charge or melee attack: whom, and in which turn.
+    last_engaged: (u32, i32),
+}
+
+#[derive(Default)]
+pub struct Scratch {
+    /// The standing units of both sides, as this turn found them.
+    actors: Vec<u32>,
+    /// What the present phase has rolled, to be resolved at its end.
+    blows: Vec<damage::Blow>,
+    /// The turn in which each side pulls back.
+    withdraws_in: [Option<i32>; 2],
+    /// The present phase, until the log has named it.
+    heading: Option<&'static str>,
+}
+
+type Fight<'a, L> = Battle<'a, Fuzion, L>;
+
+impl<'a, L: Log> Fight<'a, L> {
+    #[inline(always)]
+    fn card(&self, id: usize) -> &'a Card {
+        &self.rules.cards[self.pieces[id].entry as usize]
+    }
+
+    #[inline(always)]
+    fn state(&mut self, id: usize) -> &mut State {
+        &mut self.pieces[id].state
+    }
+
+    /// A unit's weapon, unless it has none or has used it up.
+    #[inline(always)]
+    fn usable(&self, id: usize, mode: Mode) -> Option<&'a card::Weapon> {
+        self.card(id).usable(mode, self.pieces[id].state.spent)
+    }
+
+    #[inline(always)]
+    fn turn(&mut self, id: usize) -> &mut Turn {
+        &mut self.pieces[id].state.turn
+    }
+}
+
+impl Rules for Fuzion {
+    const TILING: Tiling = Tiling::Hex;
+    type State = State;
+    type Scratch = Scratch;
+
+    fn profile(&self, entry: usize) -> Profile {
+        let card = &self.cards[entry];
+        let (is_reserve, facing) = (card.keys.reserve, card.keys.facing);
+        Profile {
+            count: card.count,
+            largest: LARGEST_UNIT,
+            shoots: card.reach.close != 1,
+            is_reserve,
+            facing,
+            ..Profile::default()
+        }
+    }
+
+    fn enlist(&self, entry: usize, count: i32, experience: Option<i32>) -> Recruit<State> {
+        let experience = experience.unwrap_or(0);
+        let (scaled, war_hits) = Scaled::new(&self.cards[entry], count, experience, self.house.body_per_war_hit);
+        let state = State {
+            scaled,
+            experience,
+            turn: Turn::default(),
+            spent: [0; 4],
+            loses_next_attack: false,
+            is_falling_back: false,
+            fell_back_in: -1,
+            last_engaged: (0, -1),
+        };
+        Recruit { health: war_hits, men: count, state }
+    }
+
+    fn begin<L: Log>(battle: &mut Fight<'_, L>) {
+        battle.scratch.withdraws_in = [None; 2];
+    }
+
+    #[inline]
+    fn play_round<L: Log>(battle: &mut Fight<'_, L>) {
+        battle.play_turn();
+    }
+
+    fn experience(&self, piece: &Piece<State>, verdict: Verdict) -> i32 {
+        piece.state.experience + i32::from(matches!(verdict, Verdict::Victory | Verdict::OverwhelmingVictory))
+    }
+}
+
+impl Book for Fuzion {
+    const NAME: &'static str = "fuzion";
+    const STARTER: &'static str = include_str!("starter.toml");
+    const STARTER_ROSTER: &'static str = include_str!("starter.csv");
+    const STATS: &'static [Stat] = &[
+        Stat::by("combat", 1.0),
+        Stat::by("skill", 1.0),
+        Stat::by("physical", 1.0),
+        Stat::by("mental", 1.0),
+        Stat::by("armor", 1.0),
+        Stat::by("move", 1.0),
+        Stat::by("melee", 1.0),
+        Stat::by("charge", 1.0),
+        Stat::by("ranged.damage", 1.0),
+        Stat::by("magic.damage", 1.0),
+    ];
+    const ROUND: &'static str = "turn";
+    const CASUALTIES: &'static str = "out of action";
+
+    type UnitKeys = UnitKeys;
+    type HeroKeys = HeroKeys;
+    type SideKeys = SideKeys;
+    type HouseKeys = HouseKeys;
+
+    fn read(setup: &Setup) -> Result<Self, Problems> {
+        let house = HouseKeys::read(&setup.house_rules)?;
+        let sides = [SideKeys::read(&setup.side_fields[0])?, SideKeys::read(&setup.side_fields[1])?];
+        let heroes = read_all(&setup.heroes, |hero| Soldier::of_hero(&hero.fields, &house))?;
+        let cards = read_all(&setup.entries, |entry| Card::read(entry, setup, &house, &sides[entry.side]))?;
+        if let Some(share) = sides.iter().filter(|side| side.encircled).find_map(|side| side.withdraws_at.as_ref()) {
+            return Err(Problem::at(&share.place, "an encircled side has nowhere to withdraw to")
+                .help("remove `withdraws_at` or `encircled`")
+                .into());
+        }
+        let has_magic = cards
+            .iter()
+            .map(|card| &card.soldier)
+            .chain(&heroes)
+            .any(|soldier| soldier.presence > 0 || soldier.weapon(Mode::Magic).is_some());
+        let has_reserves =
+            cards.iter().any(|card| card.keys.reserve) || sides.iter().any(|side| side.withdraws_at.is_some());
+        let charges = |side: usize| {
+            cards
+                .iter()
+                .zip(&setup.entries)
+                .any(|(card, entry)| entry.side == side && card.soldier.weapon(Mode::Charge).is_some())
+        };
+        Ok(Self { has_chargers: [0, 1].map(charges), cards, heroes, house, sides, has_magic, has_reserves })
+    }
+
+    fn card(&self, entry: usize, count: i32) -> super::Card {
+        self.cards[entry].describe(count, &self.house)
+    }
+
+    fn hero_card(&self, hero: usize) -> super::Card {
+        self.heroes[hero].describe_hero()
+    }
+
+    fn rulings(&self, plan: &Plan) -> Vec<String> {
+        self.rulings_for(plan)
+    }
+
+    fn abilities(&self, entry: usize) -> Vec<(u32, String)> {
+        self.cards[entry].watched_abilities()
+    }
+
+    fn wounds_heroes(&self) -> bool {
+        false
+    }
+}

@@ -1,0 +1,129 @@
+//! Movement: facing, locking, setting spears, and leaving a fight.
+
+use super::{Fight, Fuzion, Mode};
+use crate::battle::{Log, Occupant, Orders, Status};
+use crate::field::{Pos, Tiling};
+use crate::scenario::Tactics;
+use crate::tactics::{Fighting, Reach};
+
+/// A charge from this far gives set spears another die.
+pub const HEXES_PER_SPEAR_DIE: i32 = 5;
+/// The most turns running that spears wait for a charge.
+const PATIENCE: u8 = 2;
+
+impl<L: Log> Fight<'_, L> {
+    #[inline(always)]
+    pub(super) fn hex_ahead(&self, id: usize) -> Pos {
+        self.pieces[id].pos + Tiling::Hex.directions()[usize::from(self.pieces[id].facing)]
+    }
+
+    pub(super) fn hex_behind(&self, id: usize) -> Pos {
+        self.pieces[id].pos - Tiling::Hex.directions()[usize::from(self.pieces[id].facing)]
+    }
+
+    /// The enemy that a unit is next to and facing.
+    #[inline(always)]
+    pub(super) fn faced_enemy(&self, id: usize) -> Option<usize> {
+        let ahead = self.at(self.hex_ahead(id));
+        ahead.is(Occupant::of_side(self.pieces[id].enemy())).then(|| ahead.id())
+    }
+
+    /// Whether it faces a standing enemy next to it, or one faces it.
+    #[inline(always)]
+    fn is_locked(&self, id: usize) -> bool {
+        let piece = &self.pieces[id];
+        let adjacent = self.neighbours(piece.pos, Occupant::standing(piece.enemy()));
+        let faces_me = |(direction, &step): (usize, &Pos)| {
+            adjacent >> direction & 1 == 1 && self.hex_ahead(self.at(piece.pos + step).id()) == piece.pos
+        };
+        adjacent != 0
+            && (adjacent >> piece.facing & 1 == 1 || Tiling::Hex.directions().iter().enumerate().any(faces_me))
+    }
+
+    #[inline(always)]
+    pub(super) fn manoeuvre(&mut self, id: usize) {
+        let (reach, facing, side) = (Fuzion::reach(self, id), self.pieces[id].facing, self.pieces[id].side());
+        let target = if self.is_locked(id) {
+            self.stand_and_fight(id, reach)
+        } else if self.scratch.withdraws_in[side] == Some(self.round) {
+            self.run_for(id, reach.march, self.plan.armies[side].home, Status::Reserve);
+            None
+        } else if let Some(target) = self.aim_in_place(id, reach) {
+            Some(target)
+        } else if self.card(id).keys.spear && self.awaits_charge(id, reach) {
+            None
+        } else {
+            self.engage(id, reach).map(|strike| strike.target)
+        };
+        let piece = &mut self.pieces[id];
+        piece.state.turn.has_moved = piece.pos != piece.state.turn.from || piece.facing != facing;
+        piece.state.turn.target = target.map(|target| target as u32);
+    }
+
+    /// A locked unit can only turn, and has no reason to if it faces its one enemy.
+    #[inline(always)]
+    fn stand_and_fight(&mut self, id: usize, reach: Reach) -> Option<usize> {
+        let piece = &self.pieces[id];
+        if self.neighbours(piece.pos, Occupant::standing(piece.enemy())) == 1 << piece.facing && reach.close == 1 {
+            return self.faced_enemy(id);
+        }
+        let target = self.target_in_range(id, Reach { range: if reach.close == 1 { 1 } else { reach.range }, ..reach });
+        if target.is_none()
+            && let Some(nearest) = self.nearest_enemy(id)
+        {
+            self.face(id, nearest.pos, reach.march);
+        }
+        target
+    }
+
+    /// A crossbow that stirs cannot shoot, so it takes any target that it has.
+    #[inline(always)]
+    fn aim_in_place(&mut self, id: usize, reach: Reach) -> Option<usize> {
+        let is_crossbow = reach.close > 1 && self.usable(id, Mode::Ranged).is_some_and(|weapon| weapon.is_crossbow);
+        let is_leaving = matches!(self.pieces[id].orders, Orders::Escape(_));
+        (is_crossbow && !is_leaving).then(|| self.target_in_range(id, Reach { pivot: 0, ..reach }))?
+    }
+
+    /// Whether spears do better to stay set, because the nearest enemy is about to charge them from afar.
+    #[inline]
+    fn awaits_charge(&mut self, id: usize, reach: Reach) -> bool {
+        let piece = &self.pieces[id];
+        let could_wait = piece.tactics != Tactics::Blunt && piece.orders == Orders::Advance && piece.waited < PATIENCE;
+        if !could_wait || !self.rules.has_chargers[piece.enemy()] {
+            return false;
+        }
+        let Some(nearest) = self.nearest_enemy(id) else { return false };
+        let (enemy, piece) = (self.at(nearest.pos).id(), &self.pieces[id]);
+        let is_coming = (HEXES_PER_SPEAR_DIE.max(reach.steps + 1) + 1..=self.card(enemy).reach.steps + 1)
+            .contains(&nearest.distance);
+        let is_ahead = Tiling::Hex.bearing(piece.pos, nearest.pos) >> piece.facing & 1 == 1;
+        is_coming && is_ahead && self.usable(enemy, Mode::Charge).is_some() && {
+            self.pieces[id].waited += 1;
+            self.tell(|fight| format!("{} sets its spears against {}.", fight.name(id), fight.name(enemy)));
+            true
+        }
+    }
+
+    /// Has a unit fall back of its own will, if it would rather shoot, or must get away.
+    #[inline(always)]
+    pub(super) fn disengage(&mut self, id: usize) {
+        let piece = &self.pieces[id];
+        let wants_range =
+            piece.tactics != Tactics::Blunt && piece.orders == Orders::Advance && self.card(id).reach.close > 1;
+        let is_leaving = matches!(piece.orders, Orders::Escape(_)) || self.scratch.withdraws_in[piece.side()].is_some();
+        if (wants_range || is_leaving)
+            && piece.is_standing()
+            && self.is_locked(id)
+            && self.at(self.hex_behind(id)).is_free()
+        {
+            self.step_back(id);
+        }
+    }
+
+    pub(super) fn step_back(&mut self, id: usize) {
+        let behind = self.hex_behind(id);
+        self.shift(id, behind);
+        self.state(id).fell_back_in = self.round;
+        self.tell(|fight| format!("  {} falls back to {}.", fight.name(id), fight.cell_name(behind)));
+    }
+}

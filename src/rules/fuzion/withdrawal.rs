@@ -1,0 +1,79 @@
+//! Reserves, withdrawal and pursuit.
+
+use super::Fight;
+use crate::battle::{Log, Status};
+use crate::scenario::Tactics;
+
+/// If the lines have not met by this turn, the reserve goes in anyway.
+const LATEST_CALL: i32 = 6;
+
+impl<L: Log> Fight<'_, L> {
+    /// A mob throws its reserve in at once. Others keep it until the fighting starts, or the field is empty.
+    pub(super) fn commit_reserves(&mut self, side: usize) {
+        let is_needed = self.record.first_strike != 0 || self.radars[side].is_empty() || self.round >= LATEST_CALL;
+        if is_needed || self.plan.armies[side].tactics == Tactics::Blunt {
+            self.call_reserves(side);
+        }
+    }
+
+    fn pieces_of(&self, side: usize) -> impl Iterator<Item = usize> {
+        (0..self.pieces.len()).filter(move |&id| self.pieces[id].side() == side)
+    }
+
+    pub(super) fn decide_to_withdraw(&mut self) {
+        for (side, keys) in self.rules.sides.iter().enumerate() {
+            let Some(share) = keys.withdraws_at.as_ref().filter(|_| self.scratch.withdraws_in[side].is_none()) else {
+                continue;
+            };
+            let pieces = self.pieces_of(side).map(|id| &self.pieces[id]);
+            let (left, full) =
+                pieces.fold((0, 0), |sum, piece| (sum.0 + i64::from(piece.health), sum.1 + i64::from(piece.full)));
+            if left < full && share.value.reached_by(full - left, full) {
+                self.scratch.withdraws_in[side] = Some(self.round + 1);
+                self.cancel_arrivals(side);
+                self.tell(|fight| {
+                    format!(
+                        "{} has lost {} of {full} War Hits, and starts to withdraw.",
+                        fight.plan.armies[side].name,
+                        full - left
+                    )
+                });
+            }
+        }
+    }
+
+    /// A side withdraws when its turn of pulling back is over, or when all that it has left is in the reserve.
+    pub(super) fn complete_withdrawals(&mut self) {
+        let leaves = [0, 1].map(|side| {
+            self.scratch.withdraws_in[side] == Some(self.round)
+                || (self.radars[side].is_empty() && !self.expects_help(side))
+        });
+        for side in (0..2).filter(|&side| leaves[side]) {
+            self.tell(|fight| {
+                format!("{} withdraws, and abandons whoever is still on the field.", fight.plan.armies[side].name)
+            });
+            let abandoned: Vec<usize> = self.pieces_of(side).filter(|&id| self.pieces[id].is_on_field()).collect();
+            abandoned.into_iter().for_each(|id| self.destroy(id));
+            if !leaves[side ^ 1] {
+                self.pursue(side);
+            }
+            self.withdraw(side);
+        }
+    }
+
+    /// The victor's cavalry, less the loser's, each ride down one of the weakest units.
+    fn pursue(&mut self, loser: usize) {
+        let can_ride = |&id: &usize| {
+            self.card(id).keys.cavalry && matches!(self.pieces[id].status, Status::Standing | Status::Reserve)
+        };
+        let [own, enemy] = [loser, loser ^ 1].map(|side| self.pieces_of(side).filter(can_ride).count());
+        let mut fugitives: Vec<usize> =
+            self.pieces_of(loser).filter(|&id| self.pieces[id].status == Status::Reserve).collect();
+        self.whim.shuffle(&mut fugitives);
+        fugitives.sort_by_key(|&id| (self.pieces[id].health, self.pieces[id].men));
+        for id in fugitives.into_iter().take(enemy.saturating_sub(own)) {
+            self.tell(|fight| format!("The pursuit catches {}.", fight.name(id)));
+            self.destroy(id);
+        }
+    }
+}

@@ -1,0 +1,298 @@
+//! The special abilities that take an action: breath, fear, healing and swarming.
+
+use super::attack::{Blow, area_around};
+use super::card::Healing;
+use super::fields::{Ability, Deed, Morale};
+use super::{Fight, Warband};
+use crate::battle::{Log, Orders};
+use crate::field::{Pos, Tiling};
+use crate::input::Percent;
+use crate::scenario::Tactics;
+use crate::tactics::{Fighting, Reach};
+
+/// The mean share that a breath takes: 1d5 × 5%.
+const MEAN_BREATH: f32 = 0.15;
+
+#[derive(Clone, Copy)]
+enum Action {
+    /// In a direction.
+    Breathe(Pos),
+    Frighten(usize),
+    Heal(usize),
+}
+
+impl<'a, L: Log> Fight<'a, L> {
+    /// Moves and uses an ability, if the unit prefers one or one does more than its attack on `target`, or on the
+    /// best target near. Gives the steps spent.
+    pub(super) fn use_ability(&mut self, id: usize, reach: Reach, target: Option<usize>) -> Option<i32> {
+        let (card, piece) = (self.card(id), self.pieces[id]);
+        if ![Ability::Breath, Ability::Fear, Ability::Healing].into_iter().any(|ability| card.has(ability))
+            || matches!(piece.orders, Orders::Escape(_))
+        {
+            return None;
+        }
+        let is_armed = self.attack_power(id).is_some();
+        let attack_worth = if is_armed { self.attack_worth(id, reach, target) } else { None };
+        let is_free_to_choose =
+            (piece.tactics != Tactics::Blunt || !is_armed) && !(card.has(Ability::Frenzied) && attack_worth.is_some());
+        let attacks_by_choice = card.prefers == Some(Deed::Attack) && attack_worth.is_some();
+        // A unit with somewhere to be decides once it has moved.
+        let is_settled = target.is_some() || matches!(piece.orders, Orders::Advance | Orders::Hold) || !is_armed;
+        let mut best = |deeds: &[Deed], least: f32| {
+            self.best_cell(id, reach.steps, |fight, way| {
+                let options = deeds.iter().filter_map(|&deed| fight.best_use(id, deed, way.pos));
+                let (worth, action) = options.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|(worth, _)| *worth > least)?;
+                Some((u64::from(worth.to_bits()) << 4 | (15 - way.spent.min(15)) as u64, action))
+            })
+        };
+        let preferred = card.prefers.and_then(|deed| best(&[deed], 0.0));
+        let may_choose = is_free_to_choose && is_settled && !attacks_by_choice;
+        let (way, action) = preferred.or_else(|| {
+            may_choose.then(|| best(&[Deed::Breath, Deed::Fear, Deed::Heal], attack_worth.unwrap_or(0.0)))?
+        })?;
+        self.go(id, way);
+        self.state(id).acted_in = self.round as u16;
+        match action {
+            Action::Breathe(direction) => self.breathe(id, direction),
+            Action::Frighten(target) => self.frighten(id, target),
+            Action::Heal(target) => self.heal(id, target),
+        }
+        Some(way.spent)
+    }
+
+    /// What an attack is expected to slay, or `None` if nobody is near enough.
+    fn attack_worth(&mut self, id: usize, reach: Reach, target: Option<usize>) -> Option<f32> {
+        let worth = |fight: &Self, enemy: usize| {
+            fight.weighted(enemy, Warband::harm(fight, id, enemy, fight.distance(id, enemy).min(reach.range)).max(0.0))
+        };
+        let (from, enemy) = (self.pieces[id].pos, self.pieces[id].enemy());
+        let rank = |fight: &Self, enemy: usize, _| u64::from(worth(fight, enemy).to_bits()) + 1;
+        let target =
+            target.or_else(|| self.best_near(enemy, from, reach.steps + reach.range, rank).map(|(_, enemy)| enemy))?;
+        Some(worth(self, target))
+    }
+
+    /// Harm to a unit that decides the battle counts for more, and harm to one that has routed for less.
+    fn weighted(&self, target: usize, harm: f32) -> f32 {
+        let piece = &self.pieces[target];
+        harm * if piece.is_prize {
+            3.0
+        } else if piece.is_standing() {
+            1.0
+        } else {
+            0.2
+        }
+    }
+
+    /// The best use of an ability from a square, and its worth in health.
+    fn best_use(&mut self, id: usize, deed: Deed, from: Pos) -> Option<(f32, Action)> {
+        let (card, side) = (self.card(id), self.pieces[id].side());
+        let rank = |worth: f32| u64::from(worth.max(0.0).to_bits());
+        let worth = |rank: u64| f32::from_bits(rank as u32);
+        match deed {
+            Deed::Breath if card.has(Ability::Breath) => {
+                let first = self.whim.below(4);
+                let directions = (0..4).map(|turn| Tiling::Square.directions()[(first + turn) % 4]);
+                directions
+                    .map(|direction| (self.breath_worth(id, from, direction), Action::Breathe(direction)))
+                    .max_by(|a, b| a.0.total_cmp(&b.0))
+            }
+            Deed::Fear if card.has(Ability::Fear) => {
+                let (best, target) =
+                    self.best_near(side ^ 1, from, 1, |fight, enemy, _| rank(fight.fear_worth(enemy)))?;
+                Some((worth(best), Action::Frighten(target)))
+            }
+            Deed::Heal => {
+                let healing = self.healing(id)?;
+                let in_range =
+                    |fight: &Self, friend: usize, pos: Pos| friend != id && fight.in_range(from, pos, healing.range);
+                let friend = self.best_near(side, from, healing.range, |fight, friend, pos| {
+                    if in_range(fight, friend, pos) { rank(fight.healing_worth(id, friend, healing)) } else { 0 }
+                });
+                let (best, target) = friend.unwrap_or((0, id)).max((rank(self.healing_worth(id, id, healing)), id));
+                Some((worth(best), Action::Heal(target)))
+            }
+            _ => None,
+        }
+    }
+
+    /// The units in the two squares of a breath. A wall stops it.
+    fn in_breath(&self, id: usize, from: Pos, direction: Pos) -> impl Iterator<Item = usize> {
+        let squares = [from + direction, from + direction + direction];
+        squares
+            .into_iter()
+            .filter_map(move |pos| self.piece_at(pos).filter(|&other| other != id && self.in_range(from, pos, 2)))
+    }
+
+    fn breath_worth(&self, id: usize, from: Pos, direction: Pos) -> f32 {
+        let is_friend = |other: usize| self.pieces[other].side == self.pieces[id].side;
+        if self.pieces[id].tactics != Tactics::Blunt && self.in_breath(id, from, direction).any(is_friend) {
+            return 0.0;
+        }
+        let harm = |enemy: usize| {
+            self.weighted(enemy, (self.pieces[enemy].health as f32 * MEAN_BREATH).max(1.0) + self.rout_worth(enemy))
+        };
+        self.in_breath(id, from, direction).filter(|&other| !is_friend(other)).map(harm).sum()
+    }
+
+    fn breathe(&mut self, id: usize, direction: Pos) {
+        let side = self.pieces[id].side();
+        let struck: Vec<usize> = self.in_breath(id, self.pieces[id].pos, direction).collect();
+        self.mark(id, Ability::Breath.bit());
+        for &victim in &struck {
+            let (roll, luck, health) = (self.blows[side].die(5), self.blows[side].bits(), self.pieces[victim].health);
+            let slain = (health * roll + 19) / 20;
+            self.tell(|fight| {
+                format!(
+                    "{} breathes on {}: 1d5 = {roll}, so {}% of {health} = {slain} slain, {} left.",
+                    fight.name(id),
+                    fight.name(victim),
+                    5 * roll,
+                    health - slain
+                )
+            });
+            self.note_attack(side, self.pieces[victim].side() != side);
+            self.lose(victim, slain, true, luck);
+        }
+        self.after_attack(id, struck.len() as i32, &struck);
+    }
+
+    /// A step of morale is worth about a tenth of a unit, and the last steps much more.
+    fn fear_worth(&self, target: usize) -> f32 {
+        let (card, piece) = (self.card(target), &self.pieces[target]);
+        let step = match piece.state.morale {
+            _ if card.is_steady => 0.0,
+            Morale::Miserable => 1.0,
+            Morale::Poor | Morale::Fair => 0.3,
+            _ => 0.1,
+        };
+        step * piece.health as f32 * (1.0 - card.resolve.at_least(2).probability() as f32).max(0.001)
+    }
+
+    fn frighten(&mut self, id: usize, target: usize) {
+        self.mark(id, Ability::Fear.bit());
+        self.tell(|fight| format!("{} terrifies {}.", fight.name(id), fight.name(target)));
+        self.check_against_fear(target);
+    }
+
+    /// A unit's healing, unless it has none or has used it up.
+    fn healing(&self, id: usize) -> Option<&'a Healing> {
+        self.card(id)
+            .healing
+            .as_ref()
+            .filter(|healing| healing.uses.is_none_or(|uses| i32::from(self.pieces[id].state.healings) < uses))
+    }
+
+    /// Healing is resisted by plain defense, and by nothing else.
+    fn healing_blow(&self, target: usize) -> Blow {
+        let defense = self.card(target).defenses[0];
+        Blow {
+            dealt: 200,
+            flat: defense.flat.at(self.pieces[target].health),
+            percent: defense.percent,
+            quarters: 4,
+            taken: 100,
+            cover: Percent(0),
+        }
+    }
+
+    fn patients(&self, id: usize, target: usize, area: i32) -> impl Iterator<Item = usize> {
+        let needs_it = move |&other: &usize| {
+            self.pieces[other].side == self.pieces[id].side && self.pieces[other].health < self.most_health(other)
+        };
+        area_around(self.pieces[target].pos, area).filter_map(|pos| self.piece_at(pos)).filter(needs_it)
+    }
+
+    fn healing_worth(&self, id: usize, target: usize, healing: &Healing) -> f32 {
+        let rating = healing.power.usual(self.pieces[id].health);
+        let worth = |friend: usize| {
+            self.healing_blow(friend)
+                .expected(rating)
+                .min((self.most_health(friend) - self.pieces[friend].health) as f32)
+        };
+        self.patients(id, target, healing.area).map(worth).sum()
+    }
+
+    fn heal(&mut self, id: usize, target: usize) {
+        let Some(healing) = self.healing(id) else { return };
+        let rating = self.roll_rating(id, &healing.power);
+        self.state(id).healings = self.pieces[id].state.healings.wrapping_add(1);
+        self.mark(id, Ability::Healing.bit());
+        for friend in self.patients(id, target, healing.area).collect::<Vec<usize>>() {
+            let (roll, blow) = (self.nerve.die(rating), self.healing_blow(friend));
+            let health = (self.pieces[friend].health + blow.slain(roll)).min(self.most_health(friend));
+            self.tell(|fight| {
+                format!(
+                    "{} heals {}: {} restored, to {health}.",
+                    fight.name(id),
+                    fight.name(friend),
+                    blow.arithmetic(rating, roll)
+                )
+            });
+            self.set_health(friend, health, health);
+        }
+    }
+
+    /// Keeps an unarmed healer near the friend who needs it most, or else near any who fights.
+    pub(super) fn follow_the_wounded(&mut self, id: usize, reach: Reach) {
+        let (from, side) = (self.pieces[id].pos, self.pieces[id].side());
+        let need = |fight: &Self, friend: usize, pos: Pos| match fight.attack_power(friend) {
+            Some(_) => {
+                (1 << 20) * u64::from(fight.pieces[friend].health < fight.most_health(friend)) + 2_000
+                    - Tiling::Square.distance(from, pos) as u64
+            }
+            None => 0,
+        };
+        if let Some((_, friend)) = self.best_near(side, from, 12, need).filter(|_| reach.march > 0) {
+            self.walk_toward(id, reach, self.pieces[friend].pos);
+        }
+    }
+
+    /// Has the swarming units that can reach `target` join in one attack, if that does more than attacking one by
+    /// one. Gives the strongest of them, who strikes, and the number of helpers.
+    pub(super) fn gather_swarm(&mut self, id: usize, target: usize) -> (usize, i32) {
+        let (goal, mut swarm) = (self.pieces[target].pos, Vec::new());
+        let rating = |fight: &Self, unit: usize| {
+            fight.attack_power(unit).map_or(0, |power| power.usual(fight.pieces[unit].health))
+        };
+        self.radars[self.pieces[id].side()].within(Tiling::Square, goal, self.rules.longest_swarm_range, |pos| {
+            let (unit, card) = (self.at(pos).id(), self.card(self.at(pos).id()));
+            let is_free = i32::from(self.pieces[unit].state.acted_in) != self.round
+                && !matches!(self.pieces[unit].orders, Orders::Escape(_));
+            swarm.extend(
+                (card.has(Ability::Swarming) && (is_free || unit == id) && self.in_range(pos, goal, card.reach.range))
+                    .then_some(unit),
+            );
+        });
+        self.whim.shuffle(&mut swarm);
+        let strongest = swarm.iter().copied().max_by_key(|&unit| rating(self, unit)).unwrap_or(id);
+        swarm.retain(|&unit| 2 * rating(self, unit) >= rating(self, strongest));
+        let expected = |unit: usize, helpers: usize| {
+            self.blow(unit, target, self.distance(unit, target)).swarmed(helpers as i32).expected(rating(self, unit))
+        };
+        // Each separate attack also draws its own counter.
+        let counter = if self.card(target).has(Ability::Counter) {
+            self.blow(target, id, 1).expected(rating(self, target)) / 2.0
+        } else {
+            0.0
+        };
+        let apart: f32 = swarm.iter().map(|&unit| expected(unit, 0) - counter).sum();
+        if self.pieces[id].tactics == Tactics::Blunt
+            || swarm.len() < 2
+            || !swarm.contains(&id)
+            || expected(strongest, swarm.len() - 1) - counter <= apart
+        {
+            return (id, 0);
+        }
+        for &unit in &swarm {
+            self.state(unit).acted_in = self.round as u16;
+            self.mark(unit, Ability::Swarming.bit());
+            if unit != strongest {
+                self.tell(|fight| {
+                    format!("{} swarms with {}, for +20% damage.", fight.name(unit), fight.name(strongest))
+                });
+            }
+        }
+        (strongest, swarm.len() as i32 - 1)
+    }
+}

@@ -1,0 +1,106 @@
+//! What tactics need to know: reach, expected damage and danger.
+
+use super::attack::{Blow, DEALT, area_around};
+use super::fields::{Ability, Morale};
+use super::{Fight, Warband};
+use crate::battle::Log;
+use crate::field::Pos;
+use crate::input::Percent;
+use crate::tactics::{Fighting, Reach};
+
+/// The share of its worth that an attack keeps when it will be countered.
+const COUNTERED: f32 = 0.6;
+
+impl Blow {
+    /// About the mean number slain by 1d(`rating`); 0 only if even the highest roll slays nobody.
+    #[inline(always)]
+    pub fn expected(self, rating: i32) -> f32 {
+        let (dealt, rating) = (self.dealt as f32 * 0.005, rating as f32);
+        let highest = (rating * dealt - self.flat as f32).max(0.0);
+        let share = |percent: Percent| 1.0 - percent.0 as f32 * (1.0 / Percent::WHOLE as f32);
+        let scale = share(self.percent) * share(self.cover) * self.taken as f32 * 0.01;
+        if highest * scale < 0.499 { 0.0 } else { highest * (highest + dealt) / (2.0 * rating * dealt) * scale }
+    }
+}
+
+impl<L: Log> Fight<'_, L> {
+    /// The health that an attack takes out of the fight by inciting a rout.
+    #[inline(always)]
+    pub(super) fn rout_worth(&self, target: usize) -> f32 {
+        const CHANCE: [f32; 7] = [0.0, 0.5, 0.25, 0.0, 0.0, 0.0, 0.0];
+        let piece = &self.pieces[target];
+        if self.card(target).has(Ability::Desperate) {
+            0.0
+        } else {
+            CHANCE[piece.state.morale as usize] * piece.health as f32
+        }
+    }
+
+    #[inline(always)]
+    fn harm_to(&self, id: usize, target: usize, rating: i32, distance: i32) -> f32 {
+        let slain = self.blow(id, target, distance).expected(rating).min(self.pieces[target].health as f32);
+        let card = self.card(target);
+        let is_countered = card.has(Ability::Counter)
+            & (distance <= card.reach.range)
+            & (self.pieces[target].state.morale != Morale::Routed);
+        (slain + self.rout_worth(target)) * if is_countered { COUNTERED } else { 1.0 }
+    }
+
+    #[inline(never)]
+    fn harm_to_area(&self, id: usize, target: usize, rating: i32, distance: i32) -> f32 {
+        let card = self.card(id);
+        let (mut harm, mut hits_friends) = (0.0, false);
+        for other in area_around(self.pieces[target].pos, card.area)
+            .filter_map(|pos| self.piece_at(pos))
+            .filter(|&other| other != id)
+        {
+            if self.pieces[other].side == self.pieces[id].side {
+                hits_friends |= !card.selective;
+            } else {
+                harm += self.harm_to(id, other, rating, distance);
+            }
+        }
+        if hits_friends { -harm.max(0.01) } else { harm }
+    }
+}
+
+impl Fighting for Warband {
+    #[inline(always)]
+    fn reach<L: Log>(fight: &Fight<'_, L>, id: usize) -> Reach {
+        let card = fight.card(id);
+        let range = i32::from(card.has(Ability::Fear) || card.has(Ability::Breath));
+        if fight.attack_power(id).is_some() {
+            card.reach
+        } else {
+            Reach { range, close: range, splashes: false, ..card.reach }
+        }
+    }
+
+    #[inline(always)]
+    fn harm<L: Log>(fight: &Fight<'_, L>, id: usize, target: usize, distance: i32) -> f32 {
+        let card = fight.card(id);
+        let rating = fight.attack_power(id).map_or(0, |power| power.usual(fight.pieces[id].health));
+        if card.is_plain && !fight.pieces[id].has_heroes {
+            return fight.harm_to(id, target, rating, distance);
+        }
+        // Heroes, a swarm, a lucky roll or an ability may hurt what the usual rating cannot.
+        let has_other_means = fight.pieces[id].has_heroes
+            || card.hero.is_some()
+            || card.has(Ability::Swarming)
+            || card.has(Ability::Breath)
+            || (card.has(Ability::Fear) && !fight.card(target).is_steady);
+        let harm = if rating > 0 { fight.harm_to_area(id, target, rating, distance) } else { 0.0 };
+        if harm == 0.0 && has_other_means { 0.01 } else { harm }
+    }
+
+    #[inline(always)]
+    fn menace<L: Log>(fight: &Fight<'_, L>, id: usize) -> f32 {
+        let piece = &fight.pieces[id];
+        let rating = fight.card(id).attack.as_ref().map_or(1, |power| power.usual(piece.health));
+        (rating * DEALT[piece.state.morale as usize]) as f32
+    }
+
+    fn vantage<L: Log>(fight: &Fight<'_, L>, from: Pos, target: usize) -> f32 {
+        1.0 + 0.15 * (4 - fight.defense_kept(from, target)) as f32
+    }
+}

@@ -1,0 +1,96 @@
+//! Officers, the loss of a leader, and splinters.
+
+use super::fields::{Ability, Morale};
+use super::{Fight, State};
+use crate::battle::{Log, Piece, RoutCause, Status};
+
+pub const LARGEST_WITHOUT_LEADER: i32 = 50;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Leader {
+    Officer,
+    InjuredOfficer,
+    /// The first of its heroes who can still act.
+    Hero,
+    None,
+    /// Epic units have no officer, and never splinter.
+    NotNeeded,
+}
+
+impl<L: Log> Fight<'_, L> {
+    /// Before the first round: heroes take command, and leaderless units splinter.
+    #[inline]
+    pub(super) fn appoint_leaders(&mut self) {
+        for (hero, unit) in self.plan.heroes.iter().enumerate().filter_map(|(index, hero)| Some((index, hero.unit?))) {
+            let leads = self.plan.units[unit].leader == Some(hero) || self.pieces[unit].state.leader == Leader::None;
+            if leads && self.record.heroes[hero].can_act() {
+                self.state(unit).leader = Leader::Hero;
+            }
+        }
+        if self.rules.has_leaderless_units {
+            let mut units = self.order.concat();
+            self.whim.shuffle(&mut units);
+            units.into_iter().for_each(|id| self.splinter(id as usize));
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn hit_officer(&mut self, id: usize) {
+        if self.pieces[id].state.leader == Leader::Officer {
+            self.state(id).leader = Leader::InjuredOfficer;
+            self.suffer(id, "its officer is seriously injured");
+        } else {
+            self.lose_leader(id);
+        }
+    }
+
+    pub(super) fn lose_leader(&mut self, id: usize) {
+        self.suffer(id, "its leader has died");
+        let heir = self.able_heroes(id).next();
+        match heir {
+            Some(hero) => {
+                self.state(id).leader = Leader::Hero;
+                self.mark_hero(hero);
+                self.tell(|fight| format!("  {} takes command of {}.", fight.hero_name(hero), fight.name(id)));
+            }
+            None if self.card(id).has(Ability::Epic) => self.state(id).leader = Leader::NotNeeded,
+            None => {
+                self.state(id).leader = Leader::None;
+                self.splinter(id);
+            }
+        }
+    }
+
+    /// The health that healing and revival can bring a unit up to.
+    pub(super) fn most_health(&self, id: usize) -> i32 {
+        let piece = &self.pieces[id];
+        if piece.state.leader == Leader::None { piece.full.min(LARGEST_WITHOUT_LEADER) } else { piece.full }
+    }
+
+    /// Has a leaderless unit keep 50 and shed the rest.
+    pub(super) fn splinter(&mut self, id: usize) {
+        let (parent, card) = (self.pieces[id], self.card(id));
+        if parent.state.leader != Leader::None || parent.health <= LARGEST_WITHOUT_LEADER {
+            return;
+        }
+        let morale = match parent.state.morale {
+            _ if card.is_steady && !parent.is_broken => Morale::Good,
+            Morale::Routed | Morale::Miserable | Morale::Poor if !card.has(Ability::Desperate) || parent.is_broken => {
+                Morale::Routed
+            }
+            _ => Morale::Miserable,
+        };
+        self.set_health(id, LARGEST_WITHOUT_LEADER, LARGEST_WITHOUT_LEADER);
+        (self.pieces[id].full, self.state(id).quarters_fallen) = (LARGEST_WITHOUT_LEADER, 0);
+        for shed in (LARGEST_WITHOUT_LEADER..parent.health).step_by(LARGEST_WITHOUT_LEADER as usize) {
+            let size = (parent.health - shed).min(LARGEST_WITHOUT_LEADER);
+            let state = State { morale, events: 0, quarters_fallen: 0, ..parent.state };
+            let status = if morale == Morale::Routed { Status::Routed } else { Status::Standing };
+            let splinter = self.shed(id, Piece { health: size, full: size, men: size, state, ..parent }, status);
+            self.tell(|fight| fight.splinter_line(id, splinter));
+            if morale == Morale::Routed {
+                self.note_rout(splinter, RoutCause::Leaderless);
+            }
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! The `warband` rules: "Mass Combat" from scworlds.net.
+
+mod abilities;
+mod attack;
+mod card;
+mod describe;
+mod fields;
+mod heroes;
+mod judgement;
+mod leaders;
+mod log;
+mod morale;
+mod turn;
+
+use card::{Card, HeroCard};
+use fields::{Ability, HeroKeys, HouseKeys, Morale, UnitKeys};
+use leaders::Leader;
+
+use super::book::{NoKeys, read_all};
+use super::{Book, Stat};
+use crate::battle::{Battle, Log, Piece, Plan, Profile, Recruit, Rules};
+use crate::field::Tiling;
+use crate::input::{Percent, Problems, Read};
+use crate::scenario::Setup;
+
+pub struct Warband {
+    cards: Vec<Card>,
+    heroes: Vec<HeroCard>,
+    officer_risk: Percent,
+    has_leaderless_units: bool,
+    longest_swarm_range: i32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct State {
+    morale: Morale,
+    leader: Leader,
+    /// Morale events since its last check.
+    events: u8,
+    /// How many of the 25%, 50% and 75% marks, and of the 2:1 and 5:1 ones, it has had.
+    quarters_fallen: u8,
+    outnumbered: u8,
+    raises: u8,
+    /// Attacks and healings made, where they are limited.
+    attacks: u16,
+    healings: u16,
+    /// The last round in which it spent its action, where swarming makes that matter.
+    acted_in: u16,
+}
+
+type Fight<'a, L> = Battle<'a, Warband, L>;
+
+impl<'a, L: Log> Fight<'a, L> {
+    #[inline(always)]
+    fn card(&self, id: usize) -> &'a Card {
+        &self.rules.cards[self.pieces[id].entry as usize]
+    }
+
+    #[inline(always)]
+    fn state(&mut self, id: usize) -> &mut State {
+        &mut self.pieces[id].state
+    }
+}
+
+impl Rules for Warband {
+    const TILING: Tiling = Tiling::Square;
+    type State = State;
+    /// The units that failed this round's checks.
+    type Scratch = Vec<u32>;
+
+    fn profile(&self, entry: usize) -> Profile {
+        self.cards[entry].profile()
+    }
+
+    fn enlist(&self, entry: usize, count: i32, experience: Option<i32>) -> Recruit<State> {
+        let card = &self.cards[entry];
+        // A veteran's `count` is the health that it kept, though a hero comes back whole.
+        let health = card.epic_health.filter(|_| experience.is_none() || card.hero.is_some()).unwrap_or(count);
+        let (morale, leader) = (card.morale, card.leader);
+        let state = State {
+            morale,
+            leader,
+            events: 0,
+            quarters_fallen: 0,
+            outnumbered: 0,
+            raises: 0,
+            attacks: 0,
+            healings: 0,
+            acted_in: 0,
+        };
+        Recruit { health, men: health, state }
+    }
+
+    fn begin<L: Log>(battle: &mut Fight<'_, L>) {
+        battle.appoint_leaders();
+    }
+
+    #[inline]
+    fn play_round<L: Log>(battle: &mut Fight<'_, L>) {
+        battle.round_of_turns();
+    }
+
+    #[inline]
+    fn wage(&self, piece: &Piece<State>) -> u32 {
+        card::wage(piece.state.raises)
+    }
+}
+
+impl Book for Warband {
+    const NAME: &'static str = "warband";
+    const STARTER: &'static str = include_str!("starter.toml");
+    const STARTER_ROSTER: &'static str = include_str!("starter.csv");
+    const STATS: &'static [Stat] = &[
+        Stat::by("attack", 1.0),
+        Stat::by("defense", 1.0),
+        Stat::by("health", 10.0),
+        Stat::by("willpower", 1.0),
+        Stat::by("morale", 1.0),
+        Stat::by("speed", 1.0),
+        Stat::by("range", 1.0),
+    ];
+
+    type UnitKeys = UnitKeys;
+    type HeroKeys = HeroKeys;
+    type SideKeys = NoKeys;
+    type HouseKeys = HouseKeys;
+
+    fn read(setup: &Setup) -> Result<Self, Problems> {
+        let terrain = setup.map.kinds()?;
+        let heroes = read_all(&setup.heroes, |hero| HeroCard::read(&hero.fields))?;
+        let cards = read_all(&setup.entries, |entry| Card::read(entry, &heroes, &terrain))?;
+        let has_leaderless_units = cards.iter().any(|card| card.leader == Leader::None);
+        let longest_swarm_range =
+            cards.iter().filter(|card| card.has(Ability::Swarming)).map(|card| card.reach.range).max().unwrap_or(0);
+        Ok(Self {
+            cards,
+            heroes,
+            longest_swarm_range,
+            has_leaderless_units,
+            officer_risk: HouseKeys::read(&setup.house_rules)?.officer_risk,
+        })
+    }
+
+    fn card(&self, entry: usize, count: i32) -> super::Card {
+        self.cards[entry].describe(count)
+    }
+
+    fn hero_card(&self, hero: usize) -> super::Card {
+        self.heroes[hero].describe()
+    }
+
+    fn rulings(&self, plan: &Plan) -> Vec<String> {
+        self.rulings_for(plan)
+    }
+
+    fn abilities(&self, entry: usize) -> Vec<(u32, String)> {
+        self.cards[entry].watched_abilities()
+    }
+
+    fn implied(&self, entry: usize, field: &str) -> Option<String> {
+        (field == "morale").then(|| self.cards[entry].morale.to_string())
+    }
+}
+
+impl Ability {
+    /// Its bit in a card's set of abilities, which is also the bit that says that it came into play.
+    const fn bit(self) -> u32 {
+        crate::battle::Used::RULES << self as u32
+    }
+}
+
+/// The bits that say that a home terrain, and pushing, came into play.
+const HOME_TERRAIN: u32 = Ability::Epic.bit() << 1;
+const PUSH: u32 = HOME_TERRAIN << 1;

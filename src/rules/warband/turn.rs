@@ -1,0 +1,152 @@
+//! A round, and a unit's turn in it.
+
+use super::fields::{Ability, Morale};
+use super::{Fight, PUSH, Warband};
+use crate::battle::{Aim, Log, Orders, Status};
+use crate::scenario::{ATTACKER, DEFENDER, Tactics};
+use crate::tactics::{Fighting, Reach};
+
+impl<L: Log> Fight<'_, L> {
+    #[inline(always)]
+    pub(super) fn round_of_turns(&mut self) {
+        let first = if self.surprised[DEFENDER] { ATTACKER } else { DEFENDER };
+        for side in [first, first ^ 1] {
+            for index in 0..self.order[side].len() {
+                let id = self.order[side][index] as usize;
+                match self.pieces[id].status {
+                    Status::Standing => self.take_turn(id),
+                    Status::Routed => self.rally_or_run(id),
+                    _ => continue,
+                }
+                self.record.unit_turns += 1;
+                if self.is_over() {
+                    return;
+                }
+            }
+        }
+        self.check_morale();
+    }
+
+    #[inline(always)]
+    fn take_turn(&mut self, id: usize) {
+        let (card, piece) = (self.card(id), &self.pieces[id]);
+        if piece.state.morale == Morale::Miserable && self.nerve.below(4) == 0 {
+            return self.tell(|fight| format!("{} is miserable, and ignores its orders.", fight.name(id)));
+        }
+        if !card.is_plain || self.pieces[id].has_heroes {
+            return self.take_full_turn(id);
+        }
+        let from = self.pieces[id].pos;
+        match self.engage(id, card.reach) {
+            Some(strike) => {
+                self.attack(id, strike.target, 0);
+                self.use_spare_steps(id, card.reach, strike.spent);
+            }
+            None => self.rally_if_idle(id, from),
+        }
+    }
+
+    /// The turn of a unit that has heroes, abilities to choose among, or more than one attack.
+    #[inline(never)]
+    fn take_full_turn(&mut self, id: usize) {
+        self.splinter(id);
+        self.bolster(id);
+        let (card, from) = (self.card(id), self.pieces[id].pos);
+        let mut reach = Warband::reach(self, id);
+        if i32::from(self.pieces[id].state.acted_in) == self.round {
+            return self.use_spare_steps(id, reach, 0);
+        }
+        let Some(mut spent) = self.act(id, reach) else {
+            self.tend(id, false);
+            return self.rally_if_idle(id, from);
+        };
+        if let Some(steps) = card.double_steps.filter(|&steps| spent <= steps && self.can_go_on(id)) {
+            let second = Reach { steps, pivot: steps, ..Warband::reach(self, id) }.after(spent);
+            if let Some(more) = self.act(id, second) {
+                (reach, spent) = (second, more);
+            }
+        }
+        if card.push && self.pieces[id].state.morale == Morale::Fanatical && self.can_go_on(id) {
+            self.push(id);
+        }
+        if self.can_go_on(id) {
+            self.tend(id, false);
+            self.use_spare_steps(id, reach, spent);
+        }
+    }
+
+    fn can_go_on(&mut self, id: usize) -> bool {
+        self.pieces[id].is_standing() && !self.is_over()
+    }
+
+    /// Moves and takes one action. Gives the steps spent, or `None` if it took no action.
+    fn act(&mut self, id: usize, reach: Reach) -> Option<i32> {
+        let card = self.card(id);
+        let may_move = self.pieces[id].orders == Orders::Advance;
+        if let Some(spent) = self.use_ability(id, if may_move { reach } else { reach.rooted() }, None) {
+            return Some(spent);
+        }
+        if reach.range == 0 && may_move && card.healing.is_some() {
+            self.follow_the_wounded(id, reach);
+            return None;
+        }
+        let strike = self.engage(id, reach)?;
+        if self.use_ability(id, reach.rooted(), Some(strike.target)).is_none() {
+            self.attack_power(id)?;
+            let (striker, helpers) =
+                if card.has(Ability::Swarming) { self.gather_swarm(id, strike.target) } else { (id, 0) };
+            self.state(id).acted_in = self.round as u16;
+            self.attack(striker, strike.target, helpers);
+        }
+        Some(strike.spent)
+    }
+
+    /// A fanatical unit's extra attack, and its price.
+    fn push(&mut self, id: usize) {
+        let reach = Warband::reach(self, id);
+        let Some(target) = self
+            .target_in_range(id, reach)
+            .filter(|&target| self.pieces[target].is_standing() && self.attack_power(id).is_some())
+        else {
+            return;
+        };
+        self.mark(id, PUSH);
+        self.tell(|fight| format!("{} is pushed to attack again.", fight.name(id)));
+        self.attack(id, target, 0);
+        if self.pieces[id].is_on_field() && !self.is_over() {
+            let lost = (self.pieces[id].health + 19) / 20;
+            self.tell(|fight| format!("  {} loses {lost} in the frenzy.", fight.name(id)));
+            self.lose(id, lost, false, 0);
+        }
+    }
+
+    #[inline(always)]
+    fn use_spare_steps(&mut self, id: usize, reach: Reach, spent: i32) {
+        let piece = &self.pieces[id];
+        let has_somewhere_to_be = piece.orders != Orders::Advance
+            || matches!(piece.aim, Aim::Group(_))
+            || (piece.tactics != Tactics::Blunt && reach.close > 1);
+        if has_somewhere_to_be && spent < reach.steps && self.can_go_on(id) {
+            self.reposition(id, reach.after(spent));
+        }
+    }
+
+    #[inline(always)]
+    fn rally_if_idle(&mut self, id: usize, from: crate::field::Pos) {
+        let piece = &self.pieces[id];
+        if piece.tactics != Tactics::Blunt && piece.pos == from && piece.is_standing() {
+            self.rally(id);
+        }
+    }
+
+    #[inline(never)]
+    fn rally_or_run(&mut self, id: usize) {
+        if !self.pieces[id].is_broken {
+            self.bolster(id);
+            if self.pieces[id].is_standing() || self.rally(id) {
+                return;
+            }
+        }
+        self.flee(id, self.card(id).reach.march);
+    }
+}

@@ -1,0 +1,183 @@
+//! A scenario as a tree of values, which overrides and variants can change before it is played.
+
+use std::sync::Arc;
+
+use super::{SIDES, Vocabulary};
+use crate::input::{Key, Node, Place, Problem, Problems, Shape, Value, parse_value, same_name, suggestion};
+
+/// One change to a scenario.
+#[derive(Clone, Debug)]
+pub struct Override {
+    pub path: String,
+    pub value: Node,
+}
+
+impl Override {
+    /// Reads `PATH=VALUE`, as typed after the command-line option `option`.
+    pub fn parse(option: &str, text: &str) -> Result<Self, Problem> {
+        let place = Place::whole(option, text);
+        let (path, value) = text.split_once('=').ok_or_else(|| {
+            Problem::at(&place, "a change is written PATH=VALUE").help(format!("for example: {option} Orcs.count=200"))
+        })?;
+        Ok(Self { path: path.trim().into(), value: parse_value(value, &place) })
+    }
+}
+
+/// A matchup as the GM wrote it, with any changes made since.
+#[derive(Clone)]
+pub struct Scenario {
+    pub(crate) root: Node,
+    /// The types from its `rosters`, shared between copies.
+    pub(crate) roster: Arc<Vec<(Key, Node)>>,
+    pub(crate) vocabulary: &'static Vocabulary,
+    pub(crate) file: String,
+    pub(crate) text: Arc<str>,
+}
+
+impl Scenario {
+    /// The battle's name.
+    pub fn name(&self) -> String {
+        self.root.get("name").and_then(Node::plain).unwrap_or_else(|| self.stem())
+    }
+
+    /// The file's name without its folder or ending.
+    pub fn stem(&self) -> String {
+        std::path::Path::new(&self.file).file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    /// The rule system's name.
+    pub fn rules(&self) -> &'static str {
+        self.vocabulary.rules
+    }
+
+    /// Another scenario under the same rules, with the same rosters.
+    pub(crate) fn with_root(&self, root: Node) -> Self {
+        Self {
+            root,
+            roster: self.roster.clone(),
+            vocabulary: self.vocabulary,
+            file: self.file.clone(),
+            text: self.text.clone(),
+        }
+    }
+
+    /// Changes one value, written as for `--set`: `"Orcs.count=200"`.
+    pub fn set(&mut self, change: &str) -> Result<(), Problems> {
+        self.apply(&Override::parse("--set", change)?)
+    }
+
+    pub(crate) fn apply(&mut self, change: &Override) -> Result<(), Problems> {
+        let address = self.locate(&change.path, &change.value.place)?;
+        self.put(&address, change.value.clone())
+    }
+
+    /// Checks a value against a shape of this scenario's rules, and respells its keys.
+    pub(crate) fn tidy(vocabulary: &Vocabulary, shape: &Shape, node: &mut Node) -> Problems {
+        let mut problems = Problems::default();
+        shape.tidy(node, &|name| (vocabulary.elsewhere)(vocabulary, name), &mut problems);
+        problems
+    }
+
+    /// The names under `[variants]`.
+    pub fn variant_names(&self) -> Vec<&str> {
+        self.section("variants").iter().map(|(key, _)| key.name.as_str()).collect()
+    }
+
+    /// This scenario with one of its `[variants]` applied.
+    pub fn variant(&self, name: &str) -> Result<Self, Problems> {
+        let Some((_, changes)) = find(self.section("variants"), name) else {
+            return Err(Problem::new(format!("there is no variant `{name}`"))
+                .help(suggestion(name, self.variant_names()))
+                .into());
+        };
+        let (mut variant, mut problems) = (self.clone(), Problems::default());
+        for change in changes.entries().iter().flat_map(|(key, value)| overrides(&key.name, value)) {
+            problems.add_all(variant.apply(&change).err().unwrap_or_default());
+        }
+        problems.or(variant)
+    }
+
+    /// This scenario without a unit or a hero.
+    pub fn without(&self, name: &str) -> Result<Self, Problems> {
+        let (mut smaller, place) = (self.clone(), Place::whole("--without", name));
+        if find(self.section("heroes"), name).is_none()
+            || self.entries_named(name, 0..2).iter().any(|(_, entry)| entry.get("hero").is_none())
+        {
+            let address = self.locate(&format!("\"{}\".copies", name.trim_matches('"')), &place)?;
+            smaller.put(&address, Node { value: Value::Whole(0), place })?;
+            return Ok(smaller);
+        }
+        let is_hero = |node: &Node| node.plain().is_some_and(|text| same_name(&text, name));
+        for side in SIDES {
+            let units = smaller.root.get_mut(side).and_then(|side| side.get_mut("units"));
+            for entry in units.into_iter().flat_map(Node::items_mut) {
+                if entry.get("hero").is_some_and(is_hero) {
+                    entry.insert("copies", Node { value: Value::Whole(0), place: place.clone() });
+                }
+                if entry.get("leader").is_some_and(is_hero) {
+                    entry.remove("leader");
+                }
+                if let Some(heroes) = entry.get_mut("heroes") {
+                    heroes.value = Value::List(heroes.items().iter().filter(|hero| !is_hero(hero)).cloned().collect());
+                }
+            }
+        }
+        Ok(smaller)
+    }
+
+    pub(crate) fn section(&self, name: &str) -> &[(Key, Node)] {
+        self.root.get(name).map_or(&[], Node::entries)
+    }
+
+    /// Every type: the file's own, which win, and then its rosters'.
+    pub(crate) fn types(&self) -> impl Iterator<Item = &(Key, Node)> {
+        self.section("types").iter().chain(self.roster.iter())
+    }
+
+    pub(crate) fn type_named(&self, name: &str) -> Option<&(Key, Node)> {
+        find(self.section("types"), name).or_else(|| find(&self.roster, name))
+    }
+
+    /// A side's entries, as written.
+    pub(crate) fn entries(&self, side: usize) -> &[Node] {
+        self.root.get(SIDES[side]).and_then(|side| side.get("units")).map_or(&[], Node::items)
+    }
+
+    /// An entry's name: its own, else its hero's, else its type's.
+    pub(crate) fn entry_name(&self, entry: &Node) -> String {
+        let text = |key| entry.get(key).and_then(Node::plain).filter(|name| !name.is_empty());
+        let spelt = |found: Option<&(Key, Node)>| found.map(|(key, _)| key.name.clone());
+        let hero = || spelt(find(self.section("heroes"), &text("hero")?));
+        text("name").or_else(hero).or_else(|| spelt(self.type_named(&text("type")?))).unwrap_or_else(|| "Unit".into())
+    }
+
+    /// The entries of that name on these sides, each with its side and its place in the list.
+    pub(crate) fn entries_named(&self, name: &str, sides: std::ops::Range<usize>) -> Vec<((usize, usize), &Node)> {
+        let all = sides
+            .flat_map(|side| self.entries(side).iter().enumerate().map(move |(index, entry)| ((side, index), entry)));
+        all.filter(|(_, entry)| same_name(&self.entry_name(entry), name)).collect()
+    }
+}
+
+/// The entry with that name, preferring one in the same letter case.
+pub(super) fn find<'a>(entries: &'a [(Key, Node)], name: &str) -> Option<&'a (Key, Node)> {
+    entries
+        .iter()
+        .find(|(key, _)| key.name == name)
+        .or_else(|| entries.iter().find(|(key, _)| same_name(&key.name, name)))
+}
+
+/// A variant's line as overrides. TOML makes nested tables of a path that is typed without its quotes.
+fn overrides(path: &str, value: &Node) -> Vec<Override> {
+    fn nested(path: String, value: &Node) -> Vec<Override> {
+        if !value.is_table() {
+            return vec![Override { path, value: value.clone() }];
+        }
+        value.entries().iter().flat_map(|(key, value)| nested(format!("{path}.\"{}\"", key.name), value)).collect()
+    }
+    if path.contains('.') {
+        vec![Override { path: path.into(), value: value.clone() }]
+    } else {
+        nested(path.into(), value)
+    }
+}

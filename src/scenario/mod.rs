@@ -1,0 +1,19 @@
+//! The scenario file: the keys that every rule system shares, unit types, paths and overrides.
+//! A unit's own fields pass through unread, with their positions.
+
+mod document;
+mod ground;
+mod keys;
+mod path;
+mod setup;
+
+pub use document::{Override, Scenario};
+pub use ground::Ground;
+pub use keys::*;
+pub use path::Address;
+pub use setup::{Entry, Setup};
+
+/// The two sides, in the order in which they are indexed everywhere.
+pub const SIDES: [&str; 2] = ["attacker", "defender"];
+pub const ATTACKER: usize = 0;
+pub const DEFENDER: usize = 1;

@@ -1,0 +1,245 @@
+//! Paths such as `Orcs.count` or `map.terrain.W.cost`: finding the value that one means, and changing it.
+
+use super::document::find;
+use super::{SIDES, Scenario};
+use crate::input::{Key, Node, Place, Problem, Problems, Shape, Step, suggestion};
+
+/// A path resolved against one scenario. The value need not be there yet.
+#[derive(Clone, Debug)]
+pub struct Address {
+    pub steps: Vec<Step>,
+    pub shape: &'static Shape,
+    pub default: Option<&'static str>,
+}
+
+/// A path's parts. Quotes protect the dots in a name.
+fn segments(path: &str) -> Vec<String> {
+    let mut quoted = false;
+    let parts = path.split(|letter| {
+        quoted ^= letter == '"';
+        letter == '.' && !quoted
+    });
+    parts.map(|part| part.trim().to_owned()).collect()
+}
+
+fn unquoted(segment: &str) -> &str {
+    segment.strip_prefix('"').and_then(|inner| inner.strip_suffix('"')).unwrap_or(segment)
+}
+
+impl Address {
+    pub fn then(&self, step: Step, shape: &'static Shape, default: Option<&'static str>) -> Self {
+        Self { steps: self.steps.iter().cloned().chain([step]).collect(), shape, default }
+    }
+
+    /// One of the fields of the table at this address.
+    pub fn field(&self, name: &str) -> Option<Self> {
+        let field = self.shape.field(name)?;
+        Some(self.then(Step::Key(field.name.into()), &field.shape, field.default))
+    }
+
+    /// A member of the list or the named table at this address.
+    pub fn member(&self, step: Step) -> Self {
+        let (Shape::List(item) | Shape::Named(item)) = self.shape else { return self.clone() };
+        self.then(step, item, None)
+    }
+
+    /// The same value, so that two paths can be compared.
+    pub fn is(&self, other: &Self) -> bool {
+        self.steps == other.steps
+    }
+}
+
+impl Scenario {
+    fn top(&self, key: &str) -> Address {
+        let root = Address { steps: Vec::new(), shape: &self.vocabulary.file, default: None };
+        root.field(key).unwrap_or(root)
+    }
+
+    pub(crate) fn entry_address(&self, side: usize, index: usize) -> Address {
+        let side = self.top(SIDES[side]);
+        side.field("units").unwrap_or(side).member(Step::Index(index))
+    }
+
+    /// The shortest path that names an entry and nothing else.
+    pub(crate) fn entry_path(&self, side: usize, index: usize) -> String {
+        let name = self.entry_name(&self.entries(side)[index]);
+        let plain = !name.contains('.') && self.vocabulary.file.field(&name).is_none();
+        let name = if plain { name } else { format!("\"{name}\"") };
+        let wanted = self.entry_address(side, index);
+        let fits = |path: &String| {
+            !path.contains('=') && self.locate(path, &Place::Nowhere).is_ok_and(|found| found.is(&wanted))
+        };
+        let by_name = [name.clone(), format!("{}.{name}", SIDES[side])].into_iter().find(fits);
+        by_name.unwrap_or_else(|| format!("{}.units.{}", SIDES[side], index + 1))
+    }
+
+    /// The value that a path means, or an error that lists the candidates.
+    pub(crate) fn locate(&self, path: &str, place: &Place) -> Result<Address, Problem> {
+        let segments = segments(path);
+        let (first, rest) = (&segments[0], &segments[1..]);
+        let mut address = match self.vocabulary.file.field(first) {
+            Some(field) if ["rules", "rosters", "variants"].contains(&field.name) => {
+                return Err(
+                    Problem::at(place, format!("`{}` cannot be overridden", field.name)).help("change it in the file")
+                );
+            }
+            Some(field) => self.top(field.name),
+            None => self.locate_name(unquoted(first), rest.first(), 0..2, place)?,
+        };
+        for (index, segment) in rest.iter().enumerate() {
+            address = self.descend(&address, segment, rest.get(index + 1), place)?;
+        }
+        Ok(address)
+    }
+
+    /// A name among units, then heroes, then types. A hero who fights alone keeps the hero's own fields.
+    fn locate_name(
+        &self,
+        name: &str,
+        next: Option<&String>,
+        sides: std::ops::Range<usize>,
+        place: &Place,
+    ) -> Result<Address, Problem> {
+        let member = |section: &str, (key, _): &(Key, Node)| self.top(section).member(Step::Key(key.name.clone()));
+        let hero = |name: &str| find(self.section("heroes"), name).map(|hero| member("heroes", hero));
+        match self.entries_named(name, sides.clone())[..] {
+            [((side, index), entry)] => {
+                let is_heroic = next.is_some_and(|field| self.vocabulary.hero.field(unquoted(field)).is_some());
+                let lone_hero =
+                    entry.get("hero").and_then(Node::plain).filter(|_| is_heroic).and_then(|name| hero(&name));
+                Ok(lone_hero.unwrap_or_else(|| self.entry_address(side, index)))
+            }
+            [] => hero(name).or_else(|| Some(member("types", self.type_named(name)?))).ok_or_else(|| {
+                let units = sides.flat_map(|side| self.entries(side)).map(|entry| self.entry_name(entry));
+                let others = self.section("heroes").iter().chain(self.types()).map(|(key, _)| key.name.clone());
+                let keys = ["attacker", "defender", "map", "house_rules", "max_rounds"].map(String::from);
+                let names: Vec<String> = units.chain(others).chain(keys).collect();
+                Problem::at(place, format!("nothing is called `{name}`"))
+                    .help(suggestion(name, names.iter().map(String::as_str)))
+            }),
+            ref several => {
+                let path = |&((side, index), _): &((usize, usize), &Node)| match self
+                    .entries_named(name, side..side + 1)
+                    .len()
+                {
+                    1 => format!("{}.{name}", SIDES[side]),
+                    _ => format!("{}.units.{}", SIDES[side], index + 1),
+                };
+                let paths: Vec<String> = several.iter().take(20).map(path).collect();
+                Err(Problem::at(place, format!("more than one unit is called `{name}`"))
+                    .help(format!("say which: {}", paths.join(", "))))
+            }
+        }
+    }
+
+    fn descend(&self, from: &Address, segment: &str, next: Option<&String>, place: &Place) -> Result<Address, Problem> {
+        let (name, node) = (unquoted(segment), self.lookup(&from.steps));
+        let side = SIDES.iter().position(|side| from.steps.first() == Some(&Step::Key((*side).into())));
+        let items = node.map_or(&[][..], Node::items);
+        let unit = |side: usize| self.locate_name(name, next, side..side + 1, place);
+        match (from.shape, name.parse::<usize>(), side) {
+            (Shape::List(_), Ok(number), _) if (1..=items.len()).contains(&number) => {
+                Ok(from.member(Step::Index(number - 1)))
+            }
+            (Shape::List(_), Err(_), Some(side)) if from.steps.len() == 2 => unit(side),
+            (Shape::List(_), Err(_), _) if items.len() <= 1 => {
+                self.descend(&from.member(Step::Index(0)), segment, next, place)
+            }
+            (Shape::List(_), ..) => Err(Problem::at(place, format!("`{name}` is not in this list of {}", items.len()))
+                .help("name one by its number, counted from 1, as in Ogre.melee.2.bonus")),
+            (Shape::Named(_), ..) => {
+                let is_types = from.is(&self.top("types"));
+                let entries = node.map_or(&[][..], Node::entries);
+                let found = if is_types { self.type_named(name) } else { find(entries, name) };
+                let known =
+                    entries.iter().chain(self.roster.iter().filter(|_| is_types)).map(|(key, _)| key.name.as_str());
+                match (found, next) {
+                    (Some((key, _)), _) => Ok(from.member(Step::Key(key.name.clone()))),
+                    (None, None) => Ok(from.member(Step::Key(name.into()))),
+                    (None, Some(_)) => {
+                        Err(Problem::at(place, format!("nothing is called `{name}`")).help(suggestion(name, known)))
+                    }
+                }
+            }
+            (.., Some(side)) if from.steps.len() == 1 && next.is_some() && from.shape.field(segment).is_none() => {
+                unit(side)
+            }
+            (.., Some(side)) if from.steps.len() == 1 && from.field(name).is_none() && unit(side).is_ok() => unit(side),
+            _ => {
+                let key = Key { name: name.into(), place: place.clone() };
+                let field = from.shape.field_for(&key, &|name| (self.vocabulary.elsewhere)(self.vocabulary, name))?;
+                Ok(from.then(Step::Key(field.name.into()), &field.shape, field.default))
+            }
+        }
+    }
+
+    /// The value in force at an address: as written, or from the unit's type, or from a roster.
+    pub(crate) fn lookup(&self, steps: &[Step]) -> Option<&Node> {
+        fn walk<'a>(node: &'a Node, steps: &[Step]) -> Option<&'a Node> {
+            steps.iter().try_fold(node, |node, step| match step {
+                Step::Key(key) => node.get(key),
+                Step::Index(index) => node.items().get(*index),
+            })
+        }
+        match steps {
+            [Step::Key(section), Step::Key(name), rest @ ..] if section == "types" => {
+                walk(&self.type_named(name)?.1, rest)
+            }
+            [_, _, Step::Index(_), Step::Key(field), ..] if walk(&self.root, &steps[..3])?.get(field).is_none() => {
+                walk(&self.type_named(&walk(&self.root, &steps[..3])?.get("type")?.plain()?)?.1, &steps[3..])
+            }
+            _ => walk(&self.root, steps),
+        }
+    }
+
+    /// The single value in force at an address, or its default, as it would be typed.
+    pub(crate) fn value(&self, address: &Address) -> Option<String> {
+        self.lookup(&address.steps).map_or(address.default.map(String::from), Node::plain)
+    }
+
+    /// Sets a value. What a unit had from its type on the way there becomes its own first.
+    pub(crate) fn put(&mut self, address: &Address, mut value: Node) -> Result<(), Problems> {
+        Self::tidy(self.vocabulary, address.shape, &mut value).or(())?;
+        let mut root = self.root.clone();
+        let mut node = &mut root;
+        for (depth, step) in address.steps.iter().enumerate() {
+            node = match step {
+                Step::Index(index) => &mut node.items_mut()[*index],
+                Step::Key(key) => {
+                    if node.get(key).is_none() {
+                        let inherited = self.lookup(&address.steps[..=depth]).cloned();
+                        node.insert(key, inherited.unwrap_or_else(|| Node::table(value.place.clone())));
+                    }
+                    node.get_mut(key).expect("it was just inserted")
+                }
+            };
+        }
+        *node = value;
+        self.root = root;
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use crate::Scenario;
+
+    proptest! {
+        #![proptest_config(crate::seeded(1500))]
+        #[test]
+        fn any_path_sets_a_value_or_is_refused_with_a_remedy(
+            path in "((attacker|defender|units|Ogre|ogre|melee|bonus|types|map|size|heroes|zones|0|1|2|\"|é|)\\.){0,5}(bonus|1|ac|melee|)",
+            value in "(7|x|\\[\\]|\\{\\}|\\[1,2\\])",
+        ) {
+            let text = "rules='d20'\nattacker.units=[{name='Ogre',hp=9,ac=9,melee=[{bonus=1,damage=1},{bonus=2,damage=1}]}]\n\
+                        defender.units=[{name='Man',hp=9,ac=9,attack='none'}]";
+            let mut scenario = Scenario::parse("test.toml", text).unwrap();
+            match scenario.set(&format!("{path}={value}")) {
+                Ok(()) => prop_assert!(scenario.check().is_ok() || !scenario.check().unwrap_err().is_empty()),
+                Err(problems) => prop_assert!(problems.0.iter().all(|problem| problem.help.is_some())),
+            }
+        }
+    }
+}

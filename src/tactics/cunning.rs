@@ -1,0 +1,87 @@
+//! What a wargamer adds: denying the first strike, flanking, concentrating force and using terrain.
+
+use super::strike::Leash;
+use super::walk::Budget;
+use super::{Fighting, Reach, Way};
+use crate::battle::{Battle, Log, Occupant, Orders};
+use crate::field::{Pos, Sighting};
+
+/// The most turns running that a unit waits for the enemy to come to it.
+const PATIENCE: u8 = 3;
+
+impl<R: Fighting, L: Log> Battle<'_, R, L> {
+    /// How far a unit can march without handing the nearest enemy the first strike.
+    #[inline(never)]
+    pub(super) fn wary_march(&mut self, id: usize, reach: Reach, nearest: Sighting) -> i32 {
+        let (piece, enemy) = (self.pieces[id], self.at(nearest.pos).id());
+        let theirs = R::reach(self, enemy);
+        let danger = theirs.steps + theirs.close;
+        let is_free_to_come = self.pieces[enemy].orders == Orders::Advance
+            && self.neighbours(nearest.pos, Occupant::standing(piece.side())) == 0;
+        let room = nearest.distance - danger - 1;
+        if !is_free_to_come
+            || theirs.range == 0
+            || theirs.close > reach.close
+            || piece.waited >= PATIENCE
+            || !(0..reach.march).contains(&room)
+            || !R::gains_by_first_strike(self, enemy, id)
+        {
+            return reach.march;
+        }
+        if room == 0 {
+            self.pieces[id].waited += 1;
+            self.tell(|battle| format!("{} waits, just out of the reach of {}.", battle.name(id), battle.name(enemy)));
+            self.face(id, nearest.pos, reach.march);
+        }
+        room
+    }
+
+    /// How much more a target is worth for the friends who are already upon it.
+    #[inline(always)]
+    pub(super) fn focus(&self, side: usize, target: usize) -> f32 {
+        1.0 + 0.15 * self.neighbours(self.pieces[target].pos, Occupant::standing(side)).count_ones() as f32
+    }
+
+    /// How much a cell protects a unit: 1 for open ground.
+    pub(super) fn shelter(&self, id: usize, pos: Pos) -> f32 {
+        let (piece, map) = (&self.pieces[id], &self.plan.map);
+        let (terrain, home) = (map.terrain_at(pos), self.plan.entries[piece.entry as usize].profile.home_terrain);
+        let at_home = if home >> map.kind(pos) & 1 == 1 { 0.25 } else { 0.0 };
+        1.0 + 0.15 * terrain.fortification[piece.side()] as f32 + 0.4 * terrain.cover.share() as f32 + at_home
+    }
+
+    /// The way to the best cell to strike `target` from, if that is not simply the nearest.
+    #[inline(never)]
+    pub(super) fn cunning_way(
+        &mut self,
+        id: usize,
+        reach: Reach,
+        target: usize,
+        leash: Option<Leash<'_>>,
+    ) -> Option<Way> {
+        let (from, goal, enemies) =
+            (self.pieces[id].pos, self.pieces[target].pos, Occupant::standing(self.pieces[id].enemy()));
+        let has_terrain = self.plan.map.terrain.len() > 2;
+        let shelter = |battle: &Self, pos: Pos| if has_terrain { battle.shelter(id, pos) } else { 1.0 };
+        if reach.steps == 0 || (reach.close > 1 && !has_terrain) {
+            return None;
+        }
+        // A shooter weighs its own cell and those around it; a close fighter, those around its target.
+        let centre = if reach.close > 1 { from } else { goal };
+        let cells = self
+            .shuffled_directions()
+            .map(|direction| centre + R::TILING.directions()[direction])
+            .chain((reach.close > 1).then_some(from));
+        let is_open =
+            |&pos: &Pos| (pos == from || self.at(pos).is_free()) && R::TILING.distance(from, pos) <= reach.steps;
+        let worth = |pos: Pos| {
+            let exposure = 1.0 - 0.08 * self.neighbours(pos, enemies).count_ones() as f32;
+            let vantage = if reach.close > 1 { 1.0 } else { R::vantage(self, pos, target) };
+            vantage * shelter(self, pos) * exposure - 0.01 * R::TILING.distance(from, pos) as f32
+        };
+        let suits = |&pos: &Pos| self.allows(leash, pos) && self.in_range(pos, goal, reach.close);
+        let post = cells.filter(is_open).filter(suits).max_by_key(|&pos| worth(pos).max(0.0).to_bits())?;
+        let way = self.descend(id, Budget::Steps(reach.steps), self.heights_to(id, post), |_, _| false).rest;
+        (way.pos == post && self.can_strike(way, reach, goal)).then_some(way)
+    }
+}

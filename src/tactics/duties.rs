@@ -1,0 +1,206 @@
+//! Orders other than `advance`: hold, guard, take and escape.
+
+use super::strike::Leash;
+use super::walk::{Budget, Heights};
+use super::{Fighting, Reach, Strike};
+use crate::battle::{Aim, Battle, Log, Occupant, Orders, Status, Used};
+use crate::field::{Edge, Pos};
+use crate::scenario::Tactics;
+
+/// How far a guard strays from what it guards, and how near an enemy must be to threaten that.
+const LEASH: i32 = 2;
+/// A guard looks out for at most this many wards besides the nearest.
+const MOST_WARDS: usize = 8;
+
+impl<R: Fighting, L: Log> Battle<'_, R, L> {
+    #[inline(never)]
+    pub(super) fn do_duty(&mut self, id: usize, reach: Reach) -> Option<Strike> {
+        let orders = self.pieces[id].orders;
+        let ward = if let Orders::GuardGroup(group) = orders { self.ward(id, group) } else { None };
+        if ward.is_some() || !matches!(orders, Orders::GuardGroup(_)) {
+            self.mark(id, Used::ORDERS);
+        }
+        match (orders, ward) {
+            (Orders::Hold, _) => self.hold(id, reach),
+            (Orders::GuardGroup(_), Some(ward)) => self.guard_unit(id, reach, ward),
+            (Orders::GuardZone(zone), _) => self.guard_zone(id, reach, zone.into()),
+            (Orders::Take(zone), _) => self.take(id, reach, zone.into()),
+            (Orders::Escape(edge), _) => self.escape(id, reach, edge),
+            (Orders::Advance | Orders::GuardGroup(_), _) => self.advance(id, reach),
+        }
+    }
+
+    fn hold(&mut self, id: usize, reach: Reach) -> Option<Strike> {
+        self.strike_within(id, reach.rooted(), None)
+    }
+
+    /// The ward to stay by: the nearest one with an enemy upon it, or else the nearest.
+    fn ward(&mut self, id: usize, group: u16) -> Option<usize> {
+        let nearest = self.nearest_member(id, group)?;
+        self.pieces[id].quarry = nearest as u32;
+        let (enemies, mut noise) = (Occupant::standing(self.pieces[id].enemy()), self.whim.clone());
+        let units = &self.plan.groups[usize::from(group)].units;
+        let is_beset = |&ward: &usize| {
+            ward != id && self.pieces[ward].is_on_field() && self.neighbours(self.pieces[ward].pos, enemies) != 0
+        };
+        let beset = units
+            .iter()
+            .copied()
+            .filter(|_| units.len() <= MOST_WARDS)
+            .filter(is_beset)
+            .min_by_key(|&ward| (self.distance(id, ward), noise.bits()));
+        self.whim = noise;
+        beset.or(Some(nearest))
+    }
+
+    fn guard_unit(&mut self, id: usize, reach: Reach, ward: usize) -> Option<Strike> {
+        let centre = self.pieces[ward].pos;
+        let leash = Leash::Cell(centre, LEASH);
+        if let Some(strike) = self.strike_on_leash(id, reach, leash) {
+            return Some(strike);
+        }
+        let threat = self.radars[self.pieces[id].enemy()].nearest(R::TILING, centre, &mut self.whim);
+        let goal = threat.filter(|threat| threat.distance == 1 && reach.range > 0).map_or(centre, |threat| threat.pos);
+        if self.walk_toward(id, reach, goal) || self.make_way(id, reach, ward) { None } else { self.hold(id, reach) }
+    }
+
+    /// A strike from a cell on the leash. A guard that is off it does not stop for stragglers.
+    fn strike_on_leash(&mut self, id: usize, reach: Reach, leash: Leash<'_>) -> Option<Strike> {
+        let nearest = self
+            .nearest_enemy(id)
+            .filter(|nearest| reach.range > 0 && nearest.distance <= reach.steps + reach.range)?;
+        self.choose_strike(id, reach, nearest, Some(leash)).map(|choice| self.take_up(id, choice))
+    }
+
+    /// A guard that stands in the path of an escaping ward goes on ahead of it.
+    fn make_way(&mut self, id: usize, reach: Reach, ward: usize) -> bool {
+        let Orders::Escape(edge) = self.pieces[ward].orders else { return false };
+        let heights = self.heights_to_zone(id, edge as usize);
+        let is_ahead = self.height(heights, self.pieces[id].pos) < self.height(heights, self.pieces[ward].pos);
+        let pace = reach.march.min(R::reach(self, ward).march);
+        is_ahead && {
+            let way = self.descend(id, Budget::Steps(pace), heights, |_, _| false).rest;
+            self.go(id, way)
+        }
+    }
+
+    fn guard_zone(&mut self, id: usize, reach: Reach, zone: usize) -> Option<Strike> {
+        let (distances, from) = (self.plan.distances_to(zone), self.pieces[id].pos);
+        let distance = distances[self.plan.map.index(from)];
+        if distance == 0 {
+            return self.keep_zone(id, reach, distances);
+        }
+        let is_engaged = self.neighbours(from, Occupant::standing(self.pieces[id].enemy())) != 0;
+        if !is_engaged && let Some(gap) = self.nearest_gap(from, zone) {
+            let way = self.descend(id, Budget::WholeMove(reach.march), self.heights_to(id, gap), |_, _| false).rest;
+            if self.go(id, way) {
+                return self.strike_after(id, reach, way.spent);
+            }
+        }
+        if let Some(strike) = self.strike_on_leash(id, reach, Leash::Zone(distances, distance.max(LEASH + 1))) {
+            return Some(strike);
+        }
+        match self.intruder(id, distances, LEASH).filter(|_| reach.range > 0) {
+            Some(threat) => _ = self.walk_toward(id, reach, threat),
+            None if distance > 1 => _ = self.head_for(id, reach, self.heights_to_zone(id, zone), None),
+            None => {}
+        }
+        None
+    }
+
+    /// The nearest free cell of a small zone. A large one has room wherever the unit reaches it.
+    fn nearest_gap(&mut self, from: Pos, zone: usize) -> Option<Pos> {
+        let (cells, mut noise) = (&self.plan.zones[zone].cells, self.whim.clone());
+        let around =
+            R::TILING.directions().iter().map(|&step| from + step).filter(|pos| cells.binary_search(pos).is_ok());
+        let candidates = cells.iter().copied().filter(|_| cells.len() <= 64).chain(around);
+        let gap = candidates
+            .filter(|&pos| self.at(pos).is_free())
+            .min_by_key(|&pos| (R::TILING.distance(from, pos), noise.bits()));
+        self.whim = noise;
+        gap
+    }
+
+    /// Where the nearest enemy is that stands at most `within` from a zone.
+    fn intruder(&mut self, id: usize, distances: &[i32], within: i32) -> Option<Pos> {
+        let nearest = self.nearest_enemy(id)?;
+        let is_inside =
+            |battle: &Self, enemy: usize| distances[battle.plan.map.index(battle.pieces[enemy].pos)] <= within;
+        self.nearest_enemy_that(id, nearest, is_inside).map(|enemy| self.pieces[enemy].pos)
+    }
+
+    /// Fights from inside a zone, and goes for any enemy who is in it too.
+    fn keep_zone(&mut self, id: usize, reach: Reach, distances: &[i32]) -> Option<Strike> {
+        let strike = self.strike_within(id, reach, Some(Leash::Zone(distances, 0)));
+        if strike.is_none() && reach.range > 0 {
+            self.intruder(id, distances, 0).inspect(|&enemy| _ = self.walk_toward(id, reach, enemy));
+        }
+        strike
+    }
+
+    /// The strike that is still open to a unit that has spent some movement.
+    fn strike_after(&mut self, id: usize, reach: Reach, spent: i32) -> Option<Strike> {
+        let strike = (spent <= reach.steps).then(|| self.hold(id, reach.after(spent)))??;
+        Some(Strike { spent, ..strike })
+    }
+
+    fn take(&mut self, id: usize, reach: Reach, zone: usize) -> Option<Strike> {
+        let (distances, heights) = (self.plan.distances_to(zone), self.heights_to_zone(id, zone));
+        let is_inside = |battle: &Self, pos: Pos| distances[battle.plan.map.index(pos)] == 0;
+        if is_inside(self, self.pieces[id].pos) {
+            return self.keep_zone(id, reach, distances);
+        }
+        let nearest = self.nearest_enemy(id).filter(|_| reach.range > 0);
+        if nearest.is_some_and(|nearest| nearest.distance <= reach.steps + reach.range) {
+            let dash = self
+                .descend(id, Budget::WholeMove(reach.march), heights, |battle, way| is_inside(battle, way.pos))
+                .rest;
+            let step = if is_inside(self, dash.pos) {
+                dash
+            } else {
+                self.descend(id, Budget::Steps(reach.steps), heights, |_, _| false).rest
+            };
+            let enemy = self.radars[self.pieces[id].enemy()].nearest(R::TILING, step.pos, &mut self.whim);
+            if (is_inside(self, step.pos) || enemy.is_some_and(|enemy| self.can_strike(step, reach, enemy.pos)))
+                && self.go(id, step)
+            {
+                return self.strike_after(id, reach, step.spent);
+            }
+            if let Some(strike) = self.strike_within(id, reach, None) {
+                return Some(strike);
+            }
+        }
+        self.head_for(id, Reach { close: 1, ..reach }, heights, nearest.map(|nearest| nearest.pos));
+        None
+    }
+
+    fn escape(&mut self, id: usize, reach: Reach, edge: Edge) -> Option<Strike> {
+        if self.run_for(id, reach.march, edge, Status::Escaped) { None } else { self.strike_within(id, reach, None) }
+    }
+
+    /// Spends the steps that a unit has left after its action.
+    #[inline(never)]
+    pub fn reposition(&mut self, id: usize, reach: Reach) {
+        let piece = self.pieces[id];
+        let heights = match (piece.orders, piece.aim) {
+            (Orders::Advance, _) if reach.close > 1 => {
+                _ = piece.tactics != Tactics::Blunt && self.keep_distance(id, reach, None);
+                return;
+            }
+            (Orders::GuardGroup(group), _) | (Orders::Advance, Aim::Group(group)) => {
+                let Some(other) = self.nearest_member(id, group).filter(|&other| self.distance(id, other) > 1) else {
+                    return;
+                };
+                self.heights_to(id, self.pieces[other].pos)
+            }
+            (Orders::Take(zone), _) => self.heights_to_zone(id, zone.into()),
+            _ => return,
+        };
+        self.step_down(id, reach.steps, heights);
+    }
+
+    fn step_down(&mut self, id: usize, steps: i32, heights: Heights<'_>) {
+        let way = self.descend(id, Budget::Steps(steps), heights, |_, _| false).rest;
+        self.go(id, way);
+    }
+}

@@ -1,0 +1,110 @@
+//! Where a unit goes and whom it strikes, written once for every rule system.
+
+mod cunning;
+mod duties;
+mod flight;
+mod march;
+mod strike;
+mod walk;
+
+pub use walk::Way;
+
+use crate::battle::{Battle, Log, Orders, Rules};
+use crate::field::Pos;
+
+/// How far a unit can go and strike in one turn.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Reach {
+    /// The movement that it can spend and still attack.
+    pub steps: i32,
+    /// The same, when turning is counted in.
+    pub pivot: i32,
+    /// The movement that it has if it does nothing else.
+    pub march: i32,
+    /// The farthest that it can strike; 0 if it cannot.
+    pub range: i32,
+    /// The distance from which it likes to fight.
+    pub close: i32,
+    /// Its attack can hit friends.
+    pub splashes: bool,
+}
+
+impl Reach {
+    pub fn new(steps: i32, march: i32, range: i32) -> Self {
+        Self { steps, pivot: steps, march, range, close: range, splashes: false }
+    }
+
+    /// For a unit that stays in its cell, though it may turn.
+    #[must_use]
+    pub fn rooted(self) -> Self {
+        Self { steps: 0, march: 0, ..self }
+    }
+
+    /// What is left for an attack once some movement is spent.
+    #[must_use]
+    pub fn after(self, spent: i32) -> Self {
+        Self { steps: (self.steps - spent).max(0), pivot: (self.pivot - spent).max(0), march: 0, ..self }
+    }
+}
+
+/// An attack that a unit is in position to make.
+#[derive(Clone, Copy, Debug)]
+pub struct Strike {
+    pub target: usize,
+    /// The movement that getting there took.
+    pub spent: i32,
+}
+
+/// What tactics need to know from a rule book.
+pub trait Fighting: Rules {
+    fn reach<L: Log>(battle: &Battle<'_, Self, L>, id: usize) -> Reach;
+
+    /// The health that an attack from `distance` is expected to take, discounted for what it provokes.
+    /// It is 0 only if the target cannot be hurt, and negative if friends would be.
+    fn harm<L: Log>(battle: &Battle<'_, Self, L>, id: usize, target: usize, distance: i32) -> f32;
+
+    /// How dangerous a unit is, on any scale that is the same for all.
+    fn menace<L: Log>(battle: &Battle<'_, Self, L>, id: usize) -> f32;
+
+    /// How much better than usual it is to attack `target` from a cell next to it: 1 for no better.
+    fn vantage<L: Log>(_battle: &Battle<'_, Self, L>, _from: Pos, _target: usize) -> f32 {
+        1.0
+    }
+
+    /// Whether `striker` gains by being the one who makes contact with `other`.
+    fn gains_by_first_strike<L: Log>(_battle: &Battle<'_, Self, L>, _striker: usize, _other: usize) -> bool {
+        true
+    }
+}
+
+impl<R: Fighting, L: Log> Battle<'_, R, L> {
+    /// Moves a standing unit as its orders and its side's tactics say, and gives the attack that it can then make.
+    #[inline(always)]
+    pub fn engage(&mut self, id: usize, reach: Reach) -> Option<Strike> {
+        match self.pieces[id].orders {
+            Orders::Advance => self.advance(id, reach),
+            _ => self.do_duty(id, reach),
+        }
+    }
+
+    #[inline(always)]
+    fn advance(&mut self, id: usize, reach: Reach) -> Option<Strike> {
+        if reach.range == 0 {
+            return None;
+        }
+        let nearest = self.nearest_enemy(id);
+        if let Some(nearest) = nearest.filter(|nearest| nearest.distance <= reach.steps + reach.range)
+            && let Some(choice) = self.choose_strike(id, reach, nearest, None)
+        {
+            if choice.is_futile && self.seek_softer_enemy(id, reach, nearest) {
+                return None;
+            }
+            return Some(self.take_up(id, choice));
+        }
+        if let Some(strike) = self.cut_down_routed(id, reach, nearest) {
+            return Some(strike);
+        }
+        self.march_on(id, reach, nearest?);
+        None
+    }
+}

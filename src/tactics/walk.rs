@@ -1,0 +1,277 @@
+//! Moving from cell to cell: downhill toward a goal, or to the best cell within reach.
+
+use super::Fighting;
+use crate::battle::{Battle, Log, Occupant, Status, Visit};
+use crate::field::{Pos, Slope, Tiling, UNREACHABLE};
+
+/// Where a move ends, and what it costs.
+#[derive(Clone, Copy, Debug)]
+pub struct Way {
+    pub pos: Pos,
+    pub facing: u8,
+    pub spent: i32,
+}
+
+/// How a unit gets over the ground.
+#[derive(Clone, Copy)]
+pub(super) struct Legs {
+    blockers: u32,
+    /// The kinds of terrain that cost it 1, as bits.
+    easy_terrain: u64,
+    pays_to_turn: bool,
+}
+
+impl Legs {
+    #[inline(always)]
+    pub fn can_pass(self, occupant: Occupant) -> bool {
+        !occupant.is(self.blockers)
+    }
+}
+
+/// Movement to spend. A whole move can always enter one cell, whatever it costs.
+#[derive(Clone, Copy)]
+pub(super) enum Budget {
+    Steps(i32),
+    WholeMove(i32),
+}
+
+/// How far each cell is from a goal.
+#[derive(Clone, Copy)]
+pub(super) enum Heights<'a> {
+    Straight(Pos),
+    Route(Slope<'a>),
+    Zone(&'a [i32]),
+}
+
+pub(super) struct Walk {
+    /// The last free cell on the way.
+    pub rest: Way,
+    /// The last cell, which a friend may be in.
+    pub end: Way,
+}
+
+impl<'a, R: Fighting, L: Log> Battle<'a, R, L> {
+    #[inline(always)]
+    pub fn stay(&self, id: usize) -> Way {
+        Way { pos: self.pieces[id].pos, facing: self.pieces[id].facing, spent: 0 }
+    }
+
+    #[inline(always)]
+    pub(super) fn legs(&self, id: usize) -> Legs {
+        let piece = &self.pieces[id];
+        let is_slowed = self.plan.map.has_obstacles && !piece.flies;
+        Legs {
+            blockers: Occupant::standing(piece.enemy())
+                | Occupant::BORDER
+                | if piece.flies { 0 } else { Occupant::WALL },
+            easy_terrain: if is_slowed {
+                self.plan.entries[piece.entry as usize].profile.home_terrain
+            } else {
+                u64::MAX
+            },
+            pays_to_turn: R::TILING == Tiling::Hex && piece.status == Status::Standing,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn entry_cost(&self, legs: Legs, pos: Pos) -> i32 {
+        let map = &self.plan.map;
+        if legs.easy_terrain == u64::MAX || legs.easy_terrain >> map.kind(pos) & 1 == 1 {
+            1
+        } else {
+            map.terrain_at(pos).cost
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn height(&self, heights: Heights<'_>, pos: Pos) -> i32 {
+        match heights {
+            Heights::Straight(goal) => R::TILING.distance(pos, goal),
+            Heights::Route(slope) => slope.at(self.plan.map.index(pos)),
+            Heights::Zone(costs) => costs[self.plan.map.index(pos)],
+        }
+    }
+
+    /// The way to a cell. If a closed gate bars it, this is the way to that gate.
+    #[inline(always)]
+    pub(super) fn heights_to(&self, id: usize, goal: Pos) -> Heights<'a> {
+        let (plan, piece) = (self.plan, &self.pieces[id]);
+        if !plan.map.has_obstacles || piece.flies {
+            return Heights::Straight(goal);
+        }
+        let now = plan.by_land(self.open_gates).toward(&plan.map, piece.pos, goal);
+        now.or_else(|| plan.by_land_at_last().toward(&plan.map, piece.pos, goal))
+            .map_or(Heights::Straight(goal), Heights::Route)
+    }
+
+    #[inline]
+    pub(super) fn heights_to_zone(&self, id: usize, zone: usize) -> Heights<'a> {
+        let (plan, piece) = (self.plan, &self.pieces[id]);
+        if !plan.map.has_obstacles || piece.flies {
+            return Heights::Zone(plan.distances_to(zone));
+        }
+        let cells = &plan.zones[zone].cells;
+        let now = plan.by_land(self.open_gates).to_zone(&plan.map, zone, cells);
+        let is_open = now[plan.map.index(piece.pos)] < UNREACHABLE;
+        Heights::Zone(if is_open { now } else { plan.by_land_at_last().to_zone(&plan.map, zone, cells) })
+    }
+
+    /// Walks downhill, through friends, until the budget is spent or it has `arrived` in a free cell.
+    #[inline(always)]
+    pub(super) fn descend(
+        &mut self,
+        id: usize,
+        budget: Budget,
+        heights: Heights<'_>,
+        arrived: impl Fn(&Self, Way) -> bool,
+    ) -> Walk {
+        match heights {
+            // Open ground is the common case, and gets a loop of its own with no terrain in it.
+            Heights::Straight(goal) if !self.plan.map.has_obstacles => {
+                let legs = Legs { easy_terrain: u64::MAX, ..self.legs(id) };
+                self.descend_by(id, legs, budget, |_, pos| R::TILING.distance(pos, goal), arrived)
+            }
+            _ => self.descend_by(id, self.legs(id), budget, |battle, pos| battle.height(heights, pos), arrived),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn descend_by(
+        &mut self,
+        id: usize,
+        legs: Legs,
+        budget: Budget,
+        height: impl Fn(&Self, Pos) -> i32,
+        arrived: impl Fn(&Self, Way) -> bool,
+    ) -> Walk {
+        let (Budget::Steps(points) | Budget::WholeMove(points)) = budget;
+        let mut walk = Walk { rest: self.stay(id), end: self.stay(id) };
+        let mut level = height(self, walk.end.pos);
+        while walk.end.spent < points {
+            let (here, noise) = (walk.end, self.whim.bits());
+            let is_first_of_whole = matches!(budget, Budget::WholeMove(_)) & (here.spent == 0);
+            let turning =
+                |direction: usize| if legs.pays_to_turn { R::TILING.turns(here.facing, 1 << direction) } else { 0 };
+            // Total cost, then noise to break ties, then the direction: the least key is the step to take.
+            let mut best = u64::MAX;
+            for (direction, &step) in R::TILING.directions().iter().enumerate() {
+                let pos = here.pos + step;
+                let (occupant, lower) = (self.at(pos), height(self, pos));
+                let price = self.entry_cost(legs, pos) + turning(direction);
+                let is_affordable = (here.spent + price <= points)
+                    | (is_first_of_whole & (turning(direction) == 0) & occupant.is_free());
+                let cost = 2 * (lower + price) + 3 * i32::from(!occupant.is_free());
+                let key = (cost as u64) << 16 | (noise >> (10 * direction) & 1023) << 3 | direction as u64;
+                best = best.min(std::hint::select_unpredictable(
+                    legs.can_pass(occupant) & (lower < level) & is_affordable,
+                    key,
+                    u64::MAX,
+                ));
+            }
+            let Some(&step) = R::TILING.directions().get(best as usize & 7) else { break };
+            let (direction, pos) = (best as usize & 7, here.pos + step);
+            walk.end = Way {
+                pos,
+                facing: direction as u8,
+                spent: here.spent + self.entry_cost(legs, pos) + turning(direction),
+            };
+            level = height(self, pos);
+            if self.at(pos).is_free() {
+                walk.rest = walk.end;
+                if arrived(self, walk.rest) {
+                    break;
+                }
+            }
+        }
+        walk
+    }
+
+    /// Of the cells that a unit can reach with `points`, its own included, the one that `rank` puts highest.
+    /// `rank` gives `None` for a cell that will not do, and may attach something to one that will.
+    pub fn best_cell<T>(
+        &mut self,
+        id: usize,
+        points: i32,
+        mut rank: impl FnMut(&mut Self, Way) -> Option<(u64, T)>,
+    ) -> Option<(Way, T)> {
+        let (legs, start) = (self.legs(id), self.stay(id));
+        let directions = self.shuffled_directions();
+        self.search.restart();
+        self.search
+            .offer(self.plan.map.index(start.pos), Visit { pos: start.pos, facing: start.facing, spent: 0, parent: 0 });
+        let (mut best, mut next) = (None::<(u64, Way, T)>, 0);
+        while let Some(&Visit { pos, facing, spent, .. }) = self.search.visits.get(next) {
+            let way = Way { pos, facing, spent };
+            if (next == 0 || self.at(pos).is_free())
+                && let Some((rank, found)) = rank(self, way)
+            {
+                let key = rank << 10 | self.whim.bits() >> 54;
+                best = best.filter(|(highest, ..)| *highest >= key).or(Some((key, way, found)));
+            }
+            next += 1;
+            for direction in directions.clone().filter(|_| spent < points) {
+                let pos = pos + R::TILING.directions()[direction];
+                let spent = spent + self.entry_cost(legs, pos) + R::TILING.turns(facing, 1 << direction);
+                if spent <= points && legs.can_pass(self.at(pos)) {
+                    self.search
+                        .offer(self.plan.map.index(pos), Visit { pos, facing: direction as u8, spent, parent: 0 });
+                }
+            }
+        }
+        best.map(|(_, way, found)| (way, found))
+    }
+
+    /// The directions from a random one, clockwise or anticlockwise, so that a search favours no compass point.
+    #[inline]
+    pub(super) fn shuffled_directions(&mut self) -> impl Iterator<Item = usize> + Clone + use<R, L> {
+        let count = R::TILING.directions().len();
+        let (first, turn) = (self.whim.below(count), if self.whim.coin() { 1 } else { count - 1 });
+        (0..count).map(move |index| (first + index * turn) % R::TILING.directions().len())
+    }
+
+    /// Makes a move. True if the unit left its cell.
+    #[inline(always)]
+    pub fn go(&mut self, id: usize, way: Way) -> bool {
+        let from = self.pieces[id].pos;
+        if way.pos != from {
+            self.shift(id, way.pos);
+            self.tell(|battle| {
+                let verb = if battle.pieces[id].is_standing() {
+                    if battle.pieces[id].flies { "flies" } else { "moves" }
+                } else {
+                    "runs"
+                };
+                format!("{} {verb} from {} to {}.", battle.name(id), battle.cell_name(from), battle.cell_name(way.pos))
+            });
+        }
+        if R::TILING == Tiling::Hex {
+            self.pieces[id].facing = way.facing;
+        }
+        way.pos != from
+    }
+
+    /// Turns a unit toward a cell, as far as `points` allow.
+    #[inline(always)]
+    pub fn face(&mut self, id: usize, toward: Pos, points: i32) {
+        if R::TILING != Tiling::Hex {
+            return;
+        }
+        let (before, wanted) = (self.pieces[id].facing, R::TILING.bearing(self.pieces[id].pos, toward));
+        let mut facing = before;
+        for _ in 0..points.min(R::TILING.turns(before, wanted)) {
+            let [left, right] = [(facing + 1) % 6, (facing + 5) % 6];
+            let [by_left, by_right] = [left, right].map(|facing| R::TILING.turns(facing, wanted));
+            facing = if by_left < by_right || (by_left == by_right && self.whim.coin()) { left } else { right };
+        }
+        self.pieces[id].facing = facing;
+        if facing != before {
+            self.tell(|battle| {
+                format!(
+                    "{} turns to face {}.",
+                    battle.name(id),
+                    crate::field::Facing::ALL[usize::from(facing)].to_string().to_uppercase()
+                )
+            });
+        }
+    }
+}
