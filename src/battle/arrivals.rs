@@ -56,7 +56,7 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
         }
         for (index, gate) in plan.gates.iter().enumerate() {
             self.gate_rounds[index] = self.roll_round(&gate.opens, gate.factor);
-            gate.cells.iter().for_each(|&pos| self.cells[plan.map.index(pos)] = Occupant(Occupant::WALL));
+            gate.cells.iter().for_each(|&pos| _ = self.cells.set(pos, Occupant::obstacle(Occupant::WALL)));
         }
         self.open_gates = 0;
     }
@@ -80,7 +80,7 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
         let plan = self.plan;
         for (index, gate) in plan.gates.iter().enumerate() {
             if self.gate_rounds[index] == self.round {
-                gate.cells.iter().for_each(|&pos| self.cells[plan.map.index(pos)] = Occupant::FREE);
+                gate.cells.iter().for_each(|&pos| _ = self.cells.set(pos, Occupant::FREE));
                 self.open_gates |= 1 << index;
                 self.tell(|_| format!("The {} opens.", plan.map.terrain[gate.kind].name));
             }

@@ -1,8 +1,9 @@
 //! The changing state of one battle, and the few operations that keep its parts in step.
 
 use super::arrivals::Wave;
+use super::cells::Cells;
 use super::search::Search;
-use super::{HeroState, Log, Occupant, Piece, Plan, Record, RoutCause, Rules, Status, Used};
+use super::{Delays, HeroState, Log, Occupant, Piece, Plan, Record, RoutCause, Rules, Status, Used};
 use crate::dice::Stream;
 use crate::field::{Pos, Radar, Terrain};
 
@@ -32,7 +33,7 @@ pub struct Battle<'a, R: Rules, L: Log> {
     pub scratch: R::Scratch,
     pub search: Search,
     pub log: L,
-    pub(super) cells: Vec<Occupant>,
+    pub cells: Cells,
     pub(super) fresh: Vec<Piece<R::State>>,
     pub(super) waves: Vec<Wave>,
     /// The round in which each gate opens.
@@ -48,14 +49,16 @@ pub struct Battle<'a, R: Rules, L: Log> {
     pub(super) is_unsettled: bool,
     pub(super) is_decided: bool,
     /// Some side or unit has a `breaks_at`, so any loss matters.
-    pub(super) can_break: bool,
+    pub can_break: bool,
     pub(super) is_detailed: bool,
+    /// Either of those two.
+    pub(super) is_watched: bool,
 }
 
 impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
     #[inline(always)]
     pub fn at(&self, pos: Pos) -> Occupant {
-        self.cells[self.plan.map.index(pos)]
+        self.cells.at(pos)
     }
 
     /// The piece at a position that may be off the map.
@@ -63,11 +66,15 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
         self.plan.map.contains(R::TILING.cell(pos)).then(|| self.at(pos).piece())?
     }
 
-    /// The neighbours of a cell that have any of the flags, as one bit for each direction.
+    /// The directions, as bits, in which a side has a standing unit next to a cell.
     #[inline(always)]
-    pub fn neighbours(&self, pos: Pos, flags: u32) -> u8 {
-        let steps = R::TILING.directions().iter().enumerate();
-        steps.fold(0, |found, (direction, &step)| found | u8::from(self.at(pos + step).is(flags)) << direction)
+    pub fn standing_around(&self, pos: Pos, side: usize) -> u8 {
+        self.cells.around(R::TILING, pos).standing(side)
+    }
+
+    #[inline(always)]
+    pub fn free_around(&self, pos: Pos) -> u8 {
+        self.cells.around(R::TILING, pos).free(R::TILING)
     }
 
     #[inline(always)]
@@ -79,10 +86,10 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
     #[inline(always)]
     pub fn for_friends_within_two(&mut self, id: usize, mut visit: impl FnMut(&mut Self, usize)) {
         let (pos, mut friends, mut count) = (self.pieces[id].pos, [0u32; 20], 0);
-        self.radars[self.pieces[id].side()].within(R::TILING, pos, 2, |near| {
+        for near in self.radars[self.pieces[id].side()].within(R::TILING, pos, 2) {
             friends[count] = self.at(near).id() as u32;
             count += usize::from(near != pos);
-        });
+        }
         friends[..count].iter().for_each(|&friend| visit(self, friend as usize));
     }
 
@@ -159,7 +166,7 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
         let piece = &mut self.pieces[id];
         (piece.pos, piece.status) = (pos, status);
         piece.slot = self.radars[piece.radar()].insert(id, pos);
-        self.cells[self.plan.map.index(pos)] = Occupant((id as u32) << 8 | 1 << piece.radar());
+        self.cells.set(pos, Occupant::unit(id, piece.side(), piece.is_standing()));
         self.force[piece.side()] += if piece.is_standing() { i64::from(piece.men) } else { 0 };
     }
 
@@ -168,7 +175,7 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
     fn lift(&mut self, id: usize) {
         let piece = &self.pieces[id];
         let (slot, pos) = (piece.slot, piece.pos);
-        self.cells[self.plan.map.index(pos)] = Occupant::FREE;
+        self.cells.set(pos, Occupant::FREE);
         self.force[piece.side()] -= if piece.is_standing() { i64::from(piece.men) } else { 0 };
         if let Some(moved) = self.radars[piece.radar()].remove(slot, pos) {
             self.pieces[moved].slot = slot;
@@ -179,36 +186,41 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
     /// Moves a piece to a free cell.
     #[inline(always)]
     pub fn shift(&mut self, id: usize, to: Pos) {
-        let (piece, map) = (&mut self.pieces[id], &self.plan.map);
-        debug_assert!(self.cells[map.index(to)].is_free());
-        self.cells[map.index(to)] = std::mem::replace(&mut self.cells[map.index(piece.pos)], Occupant::FREE);
+        let piece = &mut self.pieces[id];
+        let mover = self.cells.set(piece.pos, Occupant::FREE);
+        let displaced = self.cells.set(to, mover);
+        debug_assert!(displaced.is_free());
         self.radars[piece.radar()].shift(piece.slot, piece.pos, to);
         piece.pos = to;
     }
 
-    /// Sets a piece's health and strength, without counting the change as a loss.
-    #[inline(always)]
+    /// Sets the health and strength of a piece on the field, without counting the change as a loss.
     pub fn set_health(&mut self, id: usize, health: i32, men: i32) {
         let piece = &mut self.pieces[id];
-        let change = i64::from(men - piece.men);
-        match piece.status {
-            Status::Standing => self.force[piece.side()] += change,
-            Status::Reserve => self.away[piece.side()] += change,
-            _ => {}
-        }
+        self.force[piece.side()] += if piece.is_standing() { i64::from(men - piece.men) } else { 0 };
         (piece.health, piece.men) = (health, men);
     }
 
     /// Lowers a piece's health and strength to these.
     #[inline(always)]
-    pub fn wound(&mut self, id: usize, health: i32, men: i32) {
-        let piece = &self.pieces[id];
+    pub fn wound(&mut self, id: usize, health: i32, men: i32) -> &mut Piece<R::State> {
+        if self.is_watched {
+            self.watch_loss(id, men);
+        }
+        let piece = &mut self.pieces[id];
         self.last_blood = if health < piece.health { self.round } else { self.last_blood };
+        self.force[piece.side()] -= if piece.is_standing() { i64::from(piece.men - men) } else { 0 };
+        (piece.health, piece.men) = (health, men);
+        piece
+    }
+
+    #[inline(never)]
+    fn watch_loss(&mut self, id: usize, men: i32) {
+        let piece = &self.pieces[id];
         if self.is_detailed && men < piece.men && piece.is_on_field() {
             self.record.losses.push((piece.pos, piece.side, piece.men - men));
         }
         self.is_unsettled |= self.can_break;
-        self.set_health(id, health, men);
     }
 
     /// Whether a standing piece has lost the share at which it routs for good.
@@ -251,7 +263,7 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
     pub fn set_status(&mut self, id: usize, status: Status) {
         self.lift(id);
         self.set_down(id, self.pieces[id].pos, status);
-        (self.pieces[id].blocked, self.pieces[id].detour) = (0, 0);
+        self.pieces[id].delays = Delays::default();
     }
 
     /// Takes a piece off the field alive: fled, escaped or into the reserve.
@@ -265,9 +277,11 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
     /// Removes a piece with all that it has left, and overruns its heroes.
     #[inline]
     pub fn destroy(&mut self, id: usize) {
-        self.wound(id, 0, 0);
-        if self.pieces[id].is_on_field() {
+        let (side, men) = (self.pieces[id].side(), self.pieces[id].men);
+        if self.wound(id, 0, 0).is_on_field() {
             self.lift(id);
+        } else {
+            self.away[side] -= i64::from(men);
         }
         self.pieces[id].status = Status::Destroyed;
         self.tell(|battle| format!("  {} is destroyed.", battle.name(id)));
@@ -294,6 +308,14 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
         }
         self.is_unsettled = true;
         id
+    }
+
+    /// Drops the pieces that have left the field from a side's order of play.
+    #[inline(always)]
+    pub fn prune_order(&mut self, side: usize) {
+        if self.order[side].len() > self.radars[side].len() + self.radars[side + 2].len() {
+            self.order[side].retain(|&id| self.pieces[id as usize].is_on_field());
+        }
     }
 
     /// Checks, in debug builds, that the grid, the radars and the totals agree with the pieces.

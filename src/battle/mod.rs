@@ -2,6 +2,7 @@
 
 mod arrivals;
 mod board;
+mod cells;
 mod deploy;
 mod endings;
 mod lines;
@@ -15,9 +16,10 @@ mod record;
 mod search;
 
 pub use board::Battle;
+pub use cells::Occupant;
 pub use log::{Frame, Log, Silent, Token, Transcript, plural};
 pub use orders::{Aim, Orders};
-pub use piece::{HeroState, Occupant, Piece, Status};
+pub use piece::{Delays, HeroState, Piece, Status};
 pub use plan::{Army, Arrival, Contingent, Factor, Hero, Plan, Profile, Unit, Used};
 pub use play::{Carry, Purpose};
 pub use record::{Ending, Outcome, Record, RoutCause, Stall, UnitRecord, Verdict};

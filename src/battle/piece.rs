@@ -1,4 +1,4 @@
-//! The changing state of one unit, one hero and one cell.
+//! The changing state of one unit and one hero.
 
 use super::{Aim, Orders};
 use crate::field::Pos;
@@ -19,6 +19,17 @@ pub enum Status {
     Escaped,
 }
 
+/// What has held a unit up since it last fought.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Delays {
+    /// While it walks round an obstacle, the distance from its goal that it must get below; else 0.
+    pub detour: i32,
+    /// The turns on which its way was blocked.
+    pub blocked: u16,
+    /// The turns on which it chose to wait.
+    pub waited: u16,
+}
+
 /// One unit in one battle.
 #[derive(Clone, Copy, Debug)]
 pub struct Piece<S> {
@@ -33,12 +44,7 @@ pub struct Piece<S> {
     pub unit: u32,
     /// The piece that it last set out for.
     pub quarry: u32,
-    /// While it walks round an obstacle, the distance from its goal that it must get below; else 0.
-    pub detour: i32,
-    /// The turns since it last fought on which its way was blocked.
-    pub blocked: u16,
-    /// The turns since it last fought on which it chose to wait.
-    pub waited: u8,
+    pub delays: Delays,
     pub orders: Orders,
     pub aim: Aim,
     pub tactics: Tactics,
@@ -108,49 +114,5 @@ impl HeroState {
 
     pub fn can_act(&self) -> bool {
         !(self.down || self.overrun || self.absent)
-    }
-}
-
-/// What is in a cell: flags in the low byte, and above them the piece's index.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Occupant(pub(super) u32);
-
-impl Occupant {
-    pub const FREE: Self = Self(0);
-    pub const WALL: u32 = 16;
-    pub const BORDER: u32 = 32;
-    pub const ANY_UNIT: u32 = 15;
-
-    /// The flag of a side's standing units.
-    #[inline(always)]
-    pub const fn standing(side: usize) -> u32 {
-        1 << side
-    }
-
-    /// The flags of a side's units, standing or routed.
-    #[inline(always)]
-    pub const fn of_side(side: usize) -> u32 {
-        5 << side
-    }
-
-    #[inline(always)]
-    pub fn is(self, flags: u32) -> bool {
-        self.0 & flags != 0
-    }
-
-    #[inline(always)]
-    pub fn is_free(self) -> bool {
-        self == Self::FREE
-    }
-
-    #[inline(always)]
-    pub fn id(self) -> usize {
-        (self.0 >> 8) as usize
-    }
-
-    /// The piece here, if there is one.
-    #[inline(always)]
-    pub fn piece(self) -> Option<usize> {
-        self.is(Self::ANY_UNIT).then(|| self.id())
     }
 }

@@ -1,7 +1,8 @@
 //! One battle from start to finish.
 
+use super::cells::Cells;
 use super::search::Search;
-use super::{Battle, HeroState, Log, Occupant, Piece, Plan, Record, Rules, Status, UnitRecord, Verdict};
+use super::{Battle, Delays, HeroState, Log, Occupant, Piece, Plan, Record, Rules, Status, UnitRecord, Verdict};
 use crate::dice::Stream;
 use crate::field::{Pos, Radar};
 
@@ -37,9 +38,7 @@ fn enlist<R: Rules>(plan: &Plan, rules: &R, id: usize, veteran: Option<(i32, i32
         entry: unit.entry as u32,
         unit: id as u32,
         quarry: id as u32,
-        detour: 0,
-        blocked: 0,
-        waited: 0,
+        delays: Delays::default(),
         orders: entry.orders,
         aim: entry.aim,
         tactics: plan.armies[unit.side].tactics,
@@ -63,11 +62,8 @@ fn enlist<R: Rules>(plan: &Plan, rules: &R, id: usize, veteran: Option<(i32, i32
 impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
     pub fn new(plan: &'a Plan, rules: &'a R, purpose: Purpose) -> Self {
         let map = &plan.map;
-        let mut cells = vec![Occupant(Occupant::BORDER); map.table_len()];
-        for pos in map.positions() {
-            cells[map.index(pos)] =
-                if map.terrain_at(pos).passable { Occupant::FREE } else { Occupant(Occupant::WALL) };
-        }
+        let can_break = plan.armies.iter().any(|army| army.breaks_at.is_some())
+            || plan.entries.iter().any(|entry| entry.breaks_at.is_some());
         let most_pieces = |side: usize| -> usize {
             plan.entries
                 .iter()
@@ -100,7 +96,7 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
             scratch: R::Scratch::default(),
             search: Search::new(map.table_len()),
             log: L::default(),
-            cells,
+            cells: Cells::new(map),
             fresh: (0..plan.units.len()).map(|id| enlist(plan, rules, id, None)).collect(),
             waves: Vec::new(),
             gate_rounds: vec![0; plan.gates.len()],
@@ -111,8 +107,8 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
             last_blood: 0,
             is_unsettled: false,
             is_decided: false,
-            can_break: plan.armies.iter().any(|army| army.breaks_at.is_some())
-                || plan.entries.iter().any(|entry| entry.breaks_at.is_some()),
+            can_break,
+            is_watched: can_break || purpose == Purpose::Details,
             is_detailed: purpose == Purpose::Details,
         }
     }
@@ -155,9 +151,10 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
 
     fn clear_table(&mut self) {
         for piece in self.pieces.iter().filter(|piece| piece.is_on_field()) {
-            self.cells[self.plan.map.index(piece.pos)] = Occupant::FREE;
+            self.cells.set(piece.pos, Occupant::FREE);
         }
-        self.pieces.clone_from(&self.fresh);
+        self.pieces.clear();
+        self.pieces.extend_from_slice(&self.fresh);
         self.order.iter_mut().for_each(Vec::clear);
         self.radars.iter_mut().for_each(Radar::clear);
         (self.force, self.whole, self.has_withdrawn) = Default::default();

@@ -63,10 +63,7 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
             let (search, cells) = (&mut self.search, &self.cells);
             let nearer = search.found.len();
             search.found.extend(
-                search.visits[ring.clone()]
-                    .iter()
-                    .map(|visit| visit.pos)
-                    .filter(|&pos| cells[map.index(pos)].is_free()),
+                search.visits[ring.clone()].iter().map(|visit| visit.pos).filter(|&pos| cells.at(pos).is_free()),
             );
             self.whim.shuffle(&mut search.found[nearer..]);
             if search.found.len() >= count || ring.is_empty() || spent > farthest {
@@ -75,7 +72,7 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
             for visit in ring.clone() {
                 let from = search.visits[visit].pos;
                 for pos in R::TILING.directions().iter().map(|&step| from + step) {
-                    if !cells[map.index(pos)].is(barriers | Occupant::BORDER) {
+                    if !cells.at(pos).is(barriers | Occupant::BORDER) {
                         search.offer(map.index(pos), Visit { pos, facing: 0, spent, parent: 0 });
                     }
                 }

@@ -26,11 +26,10 @@ impl Stream {
     #[inline]
     pub fn for_battle<const N: usize>(seed: u64, battle: u64) -> [Self; N] {
         let mut of_seed = SplitMix64::seed_from_u64(seed);
-        let mut of_battle =
-            SplitMix64::seed_from_u64(SplitMix64::seed_from_u64(battle).next_u64() ^ of_seed.next_u64());
-        std::array::from_fn(|_| {
-            let low = of_battle.next_u64();
-            let state = u128::from(low) | u128::from(low.rotate_left(29) ^ of_seed.next_u64()) << 64;
+        let mut word = SplitMix64::seed_from_u64(battle ^ of_seed.next_u64()).next_u64();
+        let mut words = SplitMix64::seed_from_u64(word ^ of_seed.next_u64());
+        [(); N].map(|()| {
+            let state = u128::from(std::mem::replace(&mut word, words.next_u64())) << 64 | u128::from(word);
             Self(Xoroshiro128PlusPlus::from_seed(state.to_le_bytes()))
         })
     }
@@ -49,6 +48,13 @@ impl Stream {
     #[inline]
     pub fn die(&mut self, sides: i32) -> i32 {
         self.below(sides as usize) as i32 + 1
+    }
+
+    /// A die, and 32 more random bits from the same draw.
+    #[inline]
+    pub fn die_and_luck(&mut self, sides: i32) -> (i32, u32) {
+        let bits = self.bits();
+        (((u128::from(bits) * u128::from(sides as u32)) >> 64) as i32 + 1, bits as u32)
     }
 
     #[inline]

@@ -1,8 +1,8 @@
 //! Cells and their names, directions, distances and straight lines.
 
 use std::fmt;
-use std::ops::{Add, Sub};
 
+use super::Pos;
 use crate::input::{choice, column_letters};
 
 /// A cell as the GM sees it, counted from zero at the top left.
@@ -87,35 +87,8 @@ choice! {
     }
 }
 
-/// A cell as the engine sees it: inside a border, and on hexes with `x` in half hexes, so that a step in
-/// one direction is the same from every cell.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[repr(align(4))]
-pub struct Pos {
-    pub x: i16,
-    pub y: i16,
-}
-
-const fn pos(x: i16, y: i16) -> Pos {
-    Pos { x, y }
-}
-
-impl Add for Pos {
-    type Output = Self;
-
-    #[inline(always)]
-    fn add(self, other: Self) -> Self {
-        pos(self.x + other.x, self.y + other.y)
-    }
-}
-
-impl Sub for Pos {
-    type Output = Self;
-
-    #[inline(always)]
-    fn sub(self, other: Self) -> Self {
-        pos(self.x - other.x, self.y - other.y)
-    }
+const fn pos(x: i32, y: i32) -> Pos {
+    Pos::new(x, y)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -143,6 +116,16 @@ const TURNS: [[u8; 64]; 6] = {
     table
 };
 
+/// The members of a set of directions.
+#[inline(always)]
+pub fn directions_in(mut set: u8) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let direction = (set != 0).then(|| set.trailing_zeros() as usize);
+        set &= set.wrapping_sub(1);
+        direction
+    })
+}
+
 impl Tiling {
     /// The steps to the neighbours, in order round the cell, starting to the east.
     #[inline(always)]
@@ -155,7 +138,7 @@ impl Tiling {
 
     /// The steps between two cells that are `across` and `down` apart.
     #[inline(always)]
-    pub fn span(self, across: i16, down: i16) -> i16 {
+    pub fn span(self, across: i32, down: i32) -> i32 {
         match self {
             Self::Square => across + down,
             Self::Hex => down.max((across + down) >> 1),
@@ -164,23 +147,31 @@ impl Tiling {
 
     #[inline(always)]
     pub fn distance(self, a: Pos, b: Pos) -> i32 {
-        let (across, down) = ((i32::from(a.x) - i32::from(b.x)).abs(), (i32::from(a.y) - i32::from(b.y)).abs());
-        match self {
-            Self::Square => across + down,
-            Self::Hex => down.max((across + down) >> 1),
-        }
+        self.span((a.x() - b.x()).abs(), (a.y() - b.y()).abs())
     }
 
     #[inline(always)]
     pub fn pos(self, cell: Cell) -> Pos {
-        let x = if self == Self::Hex { 2 * cell.column + (cell.row & 1) } else { cell.column };
-        pos(x as i16, cell.row as i16) + BORDER
+        pos(if self == Self::Hex { 2 * cell.column + (cell.row & 1) } else { cell.column }, cell.row) + BORDER
     }
 
     #[inline(always)]
     pub fn cell(self, pos: Pos) -> Cell {
-        let Pos { x, y } = pos - BORDER;
-        Cell { column: i32::from(if self == Self::Hex { x >> 1 } else { x }), row: y.into() }
+        let x = pos.x() - BORDER.x();
+        Cell { column: if self == Self::Hex { x >> 1 } else { x }, row: pos.y() - BORDER.y() }
+    }
+
+    /// The straight way between two cells, as so many steps in each of two neighbouring directions.
+    #[inline(always)]
+    pub fn course(self, from: Pos, to: Pos) -> [(usize, i32); 2] {
+        let (x, y) = (to.x() - from.x(), to.y() - from.y());
+        let (across, down, is_west, is_south) = (x.abs(), y.abs(), usize::from(x < 0), usize::from(y > 0));
+        let slant = |is_west: usize| usize::from([1u8, 2, 5, 4][2 * is_south + is_west]);
+        match self {
+            Self::Square => [(2 * is_west, across), (1 + 2 * is_south, down)],
+            Self::Hex if across >= down => [(3 * is_west, (across - down) >> 1), (slant(is_west), down)],
+            Self::Hex => [(slant(0), (down + x) >> 1), (slant(1), (down - x) >> 1)],
+        }
     }
 
     /// The facings, as bits, whose 60° arc holds `to`. On squares every facing does.
@@ -189,12 +180,8 @@ impl Tiling {
         if self == Self::Square {
             return 0b11_1111;
         }
-        let Pos { x, y } = to - from;
-        let (level, steep) = (3 * y.abs() <= x.abs(), 3 * y.abs() >= x.abs());
-        let (north, south) = (steep & (y < 0), steep & (y > 0));
-        let arcs =
-            [level & (x > 0), north & (x >= 0), north & (x <= 0), level & (x < 0), south & (x <= 0), south & (x >= 0)];
-        arcs.iter().enumerate().fold(0, |set, (facing, &holds)| set | u8::from(holds) << facing)
+        let [(first, along_first), (second, along_second)] = self.course(from, to);
+        u8::from(along_first >= along_second) << first | u8::from(along_second >= along_first) << second
     }
 
     /// The movement that it costs to turn from `facing` to the nearest of a set of facings.
@@ -203,20 +190,35 @@ impl Tiling {
         if self == Self::Hex { TURNS[usize::from(facing)][usize::from(set & 63)].into() } else { 0 }
     }
 
+    /// The least movement, turning included, that takes a unit over open ground to `post`, facing `target`.
+    #[inline(always)]
+    pub fn least_cost(self, from: Pos, facing: u8, post: Pos, target: Pos) -> i32 {
+        let ([(first, along_first), (second, along_second)], wanted) =
+            (self.course(from, post), self.bearing(post, target));
+        let turns = |start: usize, end: usize| {
+            self.turns(facing, 1 << start) + self.turns(start as u8, 1 << end) + self.turns(end as u8, wanted)
+        };
+        let turning = match (along_first, along_second) {
+            (0, 0) => self.turns(facing, wanted),
+            (_, 0) => turns(first, first),
+            (0, _) => turns(second, second),
+            _ => turns(first, second).min(turns(second, first)),
+        };
+        along_first + along_second + turning
+    }
+
     /// Whether the straight line between two cells misses every blocked cell. Where it runs exactly between two,
     /// one open cell is enough, so the answer is the same from either end and in a mirror.
     pub fn sees(self, from: Pos, to: Pos, blocked: impl Fn(Pos) -> bool) -> bool {
-        let (line, length) = (to - from, self.distance(from, to));
-        let mut onward = self.directions().iter().filter(|&&step| self.distance(from + step, to) < length);
-        let Some(&first) = onward.next() else { return true };
-        let second = *onward.next().unwrap_or(&first);
-        let sideways = |step: Pos| i32::from(step.x) * i32::from(line.y) - i32::from(step.y) * i32::from(line.x);
+        let [(first, along_first), (second, along_second)] = self.course(from, to);
+        let (first, second) = (self.directions()[first], self.directions()[second]);
+        // A step one way drifts off the line by as many steps as the line takes the other way.
         let (mut here, mut drift) = (from, 0);
-        for _ in 1..length {
-            let (by_first, by_second) = ((drift + sideways(first)).abs(), (drift + sideways(second)).abs());
-            let take_first = by_first < by_second || (by_first == by_second && !blocked(here + first));
-            let step = if take_first { first } else { second };
-            (here, drift) = (here + step, drift + sideways(step));
+        for _ in 1..along_first + along_second {
+            let (by_first, by_second) = ((drift + along_second).abs(), (drift - along_first).abs());
+            let takes_first = by_first < by_second || (by_first == by_second && !blocked(here + first));
+            (here, drift) =
+                if takes_first { (here + first, drift + along_second) } else { (here + second, drift - along_first) };
             if blocked(here) {
                 return false;
             }

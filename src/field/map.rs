@@ -49,7 +49,7 @@ pub struct Map {
 impl Map {
     pub fn new(tiling: Tiling, (columns, rows): (i32, i32), terrain: Vec<Terrain>, kind: impl Fn(Cell) -> u8) -> Self {
         let corner = tiling.pos(Cell { column: columns + 1, row: rows + 1 });
-        let (stride, kinds) = (corner.x as usize + 2, vec![1; (corner.x as usize + 2) * corner.y as usize]);
+        let (stride, kinds) = (corner.x() as usize + 2, vec![1; (corner.x() as usize + 2) * corner.y() as usize]);
         let (has_walls, has_obstacles, has_shelter) = (false, false, false);
         let mut map = Self { tiling, columns, rows, terrain, has_walls, has_obstacles, has_shelter, stride, kinds };
         for cell in map.cells() {
@@ -66,7 +66,7 @@ impl Map {
     /// A cell's place in any table that covers the map and its border.
     #[inline(always)]
     pub fn index(&self, pos: Pos) -> usize {
-        pos.y as usize * self.stride + pos.x as usize
+        pos.y() as usize * self.stride + pos.x() as usize
     }
 
     /// The length of such a table.

@@ -1,11 +1,14 @@
 //! The ground: cells, square and hex grids, terrain, sight, routes, and finding who is near.
 
+mod columns;
 mod grid;
 mod map;
+mod pos;
 mod radar;
 mod routes;
 
-pub use grid::{Cell, CellRange, Edge, Facing, Pos, Tiling};
+pub use grid::{Cell, CellRange, Edge, Facing, Tiling, directions_in};
 pub use map::{Map, Terrain};
+pub use pos::{Pos, ROW_SLOTS};
 pub use radar::{Radar, Sighting};
 pub use routes::{Routes, Slope, UNREACHABLE};

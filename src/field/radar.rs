@@ -1,8 +1,11 @@
 //! Finds the nearest of a group of units, or all those within a distance.
 //!
-//! A small group is packed into arrays that the compiler scans with vector instructions. A large one is kept as a
+//! A small group is packed into arrays that are scanned with vector instructions. A large one is kept as a
 //! bit set for each column, where a search costs about the same however many there are.
 
+use wide::i16x8;
+
+use super::columns::Columns;
 use super::{Map, Pos, Tiling};
 use crate::dice::Stream;
 
@@ -71,7 +74,8 @@ impl Radar {
                 columns.flip(to, 1);
             }
             None => {
-                (self.packed.xs[usize::from(slot) % SLOTS], self.packed.ys[usize::from(slot) % SLOTS]) = (to.x, to.y)
+                (self.packed.xs[usize::from(slot) % SLOTS], self.packed.ys[usize::from(slot) % SLOTS]) =
+                    (to.x() as i16, to.y() as i16)
             }
         }
     }
@@ -102,19 +106,25 @@ impl Radar {
         Some(Sighting { pos, distance: tiling.distance(from, pos) })
     }
 
-    /// Visits every unit within `radius`.
+    /// Every unit within `radius`.
     #[inline(always)]
-    pub fn within(&self, tiling: Tiling, from: Pos, radius: i32, mut visit: impl FnMut(Pos)) {
-        let radius = radius.min(4_000) as i16;
-        let Some(columns) = &self.columns else {
-            let mut near = self.packed.within(tiling, from, self.len, radius);
-            while near != 0 {
-                visit(self.packed.pos(near.trailing_zeros() as usize % SLOTS));
-                near &= near - 1;
-            }
-            return;
+    pub fn within(&self, tiling: Tiling, from: Pos, radius: i32) -> impl Iterator<Item = Pos> {
+        let radius = radius.min(4_000);
+        let (mut sweep, mut near) = match &self.columns {
+            Some(columns) => (Some(columns.within(tiling, from, radius)), 0),
+            None => (None, self.packed.within(tiling, from, self.len, radius)),
         };
-        columns.within(tiling, from, radius, visit);
+        std::iter::from_fn(
+            #[inline(always)]
+            move || match near {
+                0 => sweep.as_mut()?.next(),
+                _ => {
+                    let slot = near.trailing_zeros() as usize % SLOTS;
+                    near &= near - 1;
+                    Some(self.packed.pos(slot))
+                }
+            },
+        )
     }
 }
 
@@ -129,148 +139,41 @@ struct Packed {
 impl Packed {
     #[inline(always)]
     fn fill(&mut self, slot: usize, id: u32, pos: Pos) {
-        (self.xs[slot], self.ys[slot], self.tags[slot], self.ids[slot]) = (pos.x, pos.y, slot as i16, id);
+        (self.xs[slot], self.ys[slot], self.tags[slot], self.ids[slot]) =
+            (pos.x() as i16, pos.y() as i16, slot as i16, id);
     }
 
     #[inline(always)]
     fn pos(&self, slot: usize) -> Pos {
-        Pos { x: self.xs[slot], y: self.ys[slot] }
+        Pos::new(self.xs[slot].into(), self.ys[slot].into())
     }
 
     /// For eight slots, the distance in the high bits and the tag in the low ones.
     #[inline(always)]
-    fn keys(&self, tiling: Tiling, from: Pos, chunk: usize) -> [i16; LANES] {
-        let lanes = |all: &[i16; SLOTS]| all.as_chunks::<LANES>().0[chunk % (SLOTS / LANES)];
-        let (xs, ys, tags) = (lanes(&self.xs), lanes(&self.ys), lanes(&self.tags));
-        std::array::from_fn(|i| tiling.span((xs[i] - from.x).abs(), (ys[i] - from.y).abs()) << SLOT_BITS | tags[i])
+    fn keys(&self, tiling: Tiling, from: Pos, chunk: usize) -> i16x8 {
+        let lanes = |all: &[i16; SLOTS]| i16x8::from_array(all.as_chunks::<LANES>().0[chunk % (SLOTS / LANES)]);
+        let (across, down) = ((lanes(&self.xs) - from.x() as i16).abs(), (lanes(&self.ys) - from.y() as i16).abs());
+        let distance = if tiling == Tiling::Hex { down.max((across + down) >> 1) } else { across + down };
+        distance << SLOT_BITS | lanes(&self.tags)
     }
 
     #[inline(always)]
     fn nearest(&self, tiling: Tiling, from: Pos, len: usize, scramble: i16) -> Pos {
-        let least_in =
-            |chunk| self.keys(tiling, from, chunk).iter().fold(VACANT, |least, key| least.min(key ^ scramble));
-        let least = (0..len.div_ceil(LANES)).map(least_in).fold(VACANT, i16::min);
-        self.pos((least ^ scramble) as usize % SLOTS)
+        let mut least = self.keys(tiling, from, 0) ^ i16x8::splat(scramble);
+        for chunk in 1..len.div_ceil(LANES) {
+            least = least.min(self.keys(tiling, from, chunk) ^ i16x8::splat(scramble));
+        }
+        self.pos((least.reduce_min() ^ scramble) as usize % SLOTS)
     }
 
     /// The slots within `radius`, as bits.
     #[inline(always)]
-    fn within(&self, tiling: Tiling, from: Pos, len: usize, radius: i16) -> u64 {
-        let bound = (radius + 1).min(VACANT >> SLOT_BITS) << SLOT_BITS;
-        (0..len.div_ceil(LANES)).fold(0, |near, chunk| {
-            let keys = self.keys(tiling, from, chunk);
-            let bits = (0..LANES).fold(0, |bits, i| bits | u8::from(keys[i] < bound) << i);
-            near | u64::from(bits) << (chunk * LANES)
-        })
-    }
-}
-
-struct Columns {
-    words_per_column: usize,
-    bits: Vec<u64>,
-    counts: Vec<i16>,
-    /// No column outside these holds a unit.
-    first: i16,
-    last: i16,
-}
-
-impl Columns {
-    fn new(map: &Map) -> Self {
-        let (width, words_per_column) = (2 * map.columns as usize + 4, (map.rows as usize + 2).div_ceil(64));
-        Self {
-            words_per_column,
-            bits: vec![0; width * words_per_column],
-            counts: vec![0; width],
-            first: i16::MAX,
-            last: 0,
+    fn within(&self, tiling: Tiling, from: Pos, len: usize, radius: i32) -> u64 {
+        let (bound, mut near) = (i16x8::splat((radius as i16 + 1).min(VACANT >> SLOT_BITS) << SLOT_BITS), 0);
+        for chunk in 0..len.div_ceil(LANES) {
+            near |= u64::from(self.keys(tiling, from, chunk).simd_lt(bound).to_bitmask()) << (chunk * LANES);
         }
-    }
-
-    fn clear(&mut self) {
-        if self.first <= self.last {
-            let (first, end) = (self.first as usize, self.last as usize + 1);
-            self.bits[first * self.words_per_column..end * self.words_per_column].fill(0);
-            self.counts[first..end].fill(0);
-        }
-        (self.first, self.last) = (i16::MAX, 0);
-    }
-
-    #[inline]
-    fn flip(&mut self, pos: Pos, change: i16) {
-        self.bits[pos.x as usize * self.words_per_column + pos.y as usize / 64] ^= 1 << (pos.y % 64);
-        self.counts[pos.x as usize] += change;
-        (self.first, self.last) = (self.first.min(pos.x), self.last.max(pos.x));
-        while self.first < self.last && self.counts[self.first as usize] == 0 {
-            self.first += 1;
-        }
-        while self.first < self.last && self.counts[self.last as usize] == 0 {
-            self.last -= 1;
-        }
-    }
-
-    #[inline(always)]
-    fn column(&self, x: i16) -> &[u64] {
-        &self.bits[x as usize * self.words_per_column..][..self.words_per_column]
-    }
-
-    /// How far it is from row `y` to a column's nearest unit at or above it, and at or below it.
-    #[inline(always)]
-    fn gaps(&self, x: i16, y: i16) -> (i16, i16) {
-        const NONE: i16 = 8_000;
-        let (column, word, bit) = (self.column(x), y as usize / 64, y % 64);
-        let (upper, lower) = (column[word] << (63 - bit), column[word] >> bit);
-        let (mut up, mut down) = (NONE, NONE);
-        if upper != 0 {
-            up = upper.leading_zeros() as i16;
-        } else if let Some(found) = column[..word].iter().rposition(|&bits| bits != 0) {
-            up = y - (found as i16 * 64 + 63 - column[found].leading_zeros() as i16);
-        }
-        if lower != 0 {
-            down = lower.trailing_zeros() as i16;
-        } else if let Some(found) = (word + 1..column.len()).find(|&word| column[word] != 0) {
-            down = found as i16 * 64 + column[found].trailing_zeros() as i16 - y;
-        }
-        (up, down)
-    }
-
-    #[inline]
-    fn nearest(&self, tiling: Tiling, from: Pos, stream: &mut Stream) -> Pos {
-        // Distance, then noise to break ties, then the cell, so that the least number is the answer.
-        let mut best = u64::MAX;
-        let mut offer = |x: i16| {
-            let across = (x - from.x).abs();
-            if u64::from(tiling.span(across, 0) as u16) > best >> 48 {
-                return false;
-            }
-            let ((up, down), noise) = (self.gaps(x, from.y), stream.bits());
-            let y = if 2 * up + i16::from(noise & 1 == 1) <= 2 * down { from.y - up } else { from.y + down };
-            let distance = tiling.span(across, up.min(down)) as u64;
-            best = best.min(distance << 48 | (noise >> 48) << 32 | (x as u64) << 16 | u64::from(y as u16));
-            true
-        };
-        let start = from.x.clamp(self.first, self.last);
-        (start..self.last + 1).all(&mut offer);
-        (self.first..start).rev().all(&mut offer);
-        Pos { x: (best >> 16) as i16, y: best as i16 }
-    }
-
-    #[inline(always)]
-    fn within(&self, tiling: Tiling, from: Pos, radius: i16, mut visit: impl FnMut(Pos)) {
-        let widest = if tiling == Tiling::Hex { 2 * radius } else { radius };
-        for x in (from.x - widest).max(self.first)..(from.x + widest).min(self.last) + 1 {
-            let (column, rise) = (self.column(x), radius.min(widest - (x - from.x).abs()));
-            let (top, bottom) =
-                ((from.y - rise).max(0) as usize, ((from.y + rise) as usize).min(column.len() * 64 - 1));
-            for (word, &all) in column.iter().enumerate().take(bottom / 64 + 1).skip(top / 64) {
-                let mut bits = all
-                    & u64::MAX << top.saturating_sub(word * 64)
-                    & u64::MAX >> (word * 64 + 63).saturating_sub(bottom);
-                while bits != 0 {
-                    visit(Pos { x, y: (word * 64) as i16 + bits.trailing_zeros() as i16 });
-                    bits &= bits - 1;
-                }
-            }
-        }
+        near
     }
 }
 
@@ -301,8 +204,8 @@ mod tests {
             prop_assert!(units.contains(&nearest.pos));
             prop_assert_eq!(Some(nearest.distance), units.iter().map(|&pos| tiling.distance(at(from), pos)).min());
 
-            let mut near = Vec::new();
-            radar.within(tiling, at(from), radius, |pos| near.push(pos));
+            let mut near: Vec<Pos> = radar.within(tiling, at(from), radius).collect();
+
             units.retain(|&pos| tiling.distance(at(from), pos) <= radius);
             near.sort();
             units.sort();

@@ -3,11 +3,11 @@
 use super::strike::Leash;
 use super::walk::Budget;
 use super::{Fighting, Reach, Way};
-use crate::battle::{Battle, Log, Occupant, Orders};
+use crate::battle::{Battle, Log, Orders};
 use crate::field::{Pos, Sighting};
 
 /// The most turns running that a unit waits for the enemy to come to it.
-const PATIENCE: u8 = 3;
+const PATIENCE: u16 = 3;
 
 impl<R: Fighting, L: Log> Battle<'_, R, L> {
     /// How far a unit can march without handing the nearest enemy the first strike.
@@ -16,20 +16,20 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         let (piece, enemy) = (self.pieces[id], self.at(nearest.pos).id());
         let theirs = R::reach(self, enemy);
         let danger = theirs.steps + theirs.close;
-        let is_free_to_come = self.pieces[enemy].orders == Orders::Advance
-            && self.neighbours(nearest.pos, Occupant::standing(piece.side())) == 0;
+        let is_free_to_come =
+            self.pieces[enemy].orders == Orders::Advance && self.standing_around(nearest.pos, piece.side()) == 0;
         let room = nearest.distance - danger - 1;
         if !is_free_to_come
             || theirs.range == 0
             || theirs.close > reach.close
-            || piece.waited >= PATIENCE
+            || piece.delays.waited >= PATIENCE
             || !(0..reach.march).contains(&room)
             || !R::gains_by_first_strike(self, enemy, id)
         {
             return reach.march;
         }
         if room == 0 {
-            self.pieces[id].waited += 1;
+            self.pieces[id].delays.waited += 1;
             self.tell(|battle| format!("{} waits, just out of the reach of {}.", battle.name(id), battle.name(enemy)));
             self.face(id, nearest.pos, reach.march);
         }
@@ -39,7 +39,7 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
     /// How much more a target is worth for the friends who are already upon it.
     #[inline(always)]
     pub(super) fn focus(&self, side: usize, target: usize) -> f32 {
-        1.0 + 0.15 * self.neighbours(self.pieces[target].pos, Occupant::standing(side)).count_ones() as f32
+        1.0 + 0.15 * self.standing_around(self.pieces[target].pos, side).count_ones() as f32
     }
 
     /// How much a cell protects a unit: 1 for open ground.
@@ -59,8 +59,7 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         target: usize,
         leash: Option<Leash<'_>>,
     ) -> Option<Way> {
-        let (from, goal, enemies) =
-            (self.pieces[id].pos, self.pieces[target].pos, Occupant::standing(self.pieces[id].enemy()));
+        let (from, goal, enemies) = (self.pieces[id].pos, self.pieces[target].pos, self.pieces[id].enemy());
         let has_terrain = self.plan.map.terrain.len() > 2;
         let shelter = |battle: &Self, pos: Pos| if has_terrain { battle.shelter(id, pos) } else { 1.0 };
         if reach.steps == 0 || (reach.close > 1 && !has_terrain) {
@@ -75,13 +74,13 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         let is_open =
             |&pos: &Pos| (pos == from || self.at(pos).is_free()) && R::TILING.distance(from, pos) <= reach.steps;
         let worth = |pos: Pos| {
-            let exposure = 1.0 - 0.08 * self.neighbours(pos, enemies).count_ones() as f32;
+            let exposure = 1.0 - 0.08 * self.standing_around(pos, enemies).count_ones() as f32;
             let vantage = if reach.close > 1 { 1.0 } else { R::vantage(self, pos, target) };
             vantage * shelter(self, pos) * exposure - 0.01 * R::TILING.distance(from, pos) as f32
         };
         let suits = |&pos: &Pos| self.allows(leash, pos) && self.in_range(pos, goal, reach.close);
         let post = cells.filter(is_open).filter(suits).max_by_key(|&pos| worth(pos).max(0.0).to_bits())?;
-        let way = self.descend(id, Budget::Steps(reach.steps), self.heights_to(id, post), |_, _| false).rest;
-        (way.pos == post && self.can_strike(way, reach, goal)).then_some(way)
+        let way = self.approach(id, Budget::Steps(reach.steps), post, 0).rest;
+        (way.pos == post && self.can_strike(way, &reach, goal)).then_some(way)
     }
 }

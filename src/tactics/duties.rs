@@ -3,7 +3,7 @@
 use super::strike::Leash;
 use super::walk::{Budget, Heights};
 use super::{Fighting, Reach, Strike};
-use crate::battle::{Aim, Battle, Log, Occupant, Orders, Status, Used};
+use crate::battle::{Aim, Battle, Log, Orders, Status, Used};
 use crate::field::{Edge, Pos};
 use crate::scenario::Tactics;
 
@@ -26,7 +26,9 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
             (Orders::GuardZone(zone), _) => self.guard_zone(id, reach, zone.into()),
             (Orders::Take(zone), _) => self.take(id, reach, zone.into()),
             (Orders::Escape(edge), _) => self.escape(id, reach, edge),
-            (Orders::Advance | Orders::GuardGroup(_), _) => self.advance(id, reach),
+            (Orders::Advance | Orders::GuardGroup(_), _) => {
+                self.advance(id, &reach, self.standing_around(self.pieces[id].pos, self.pieces[id].enemy()))
+            }
         }
     }
 
@@ -38,10 +40,10 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
     fn ward(&mut self, id: usize, group: u16) -> Option<usize> {
         let nearest = self.nearest_member(id, group)?;
         self.pieces[id].quarry = nearest as u32;
-        let (enemies, mut noise) = (Occupant::standing(self.pieces[id].enemy()), self.whim.clone());
+        let (enemies, mut noise) = (self.pieces[id].enemy(), self.whim.clone());
         let units = &self.plan.groups[usize::from(group)].units;
         let is_beset = |&ward: &usize| {
-            ward != id && self.pieces[ward].is_on_field() && self.neighbours(self.pieces[ward].pos, enemies) != 0
+            ward != id && self.pieces[ward].is_on_field() && self.standing_around(self.pieces[ward].pos, enemies) != 0
         };
         let beset = units
             .iter()
@@ -56,20 +58,12 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
     fn guard_unit(&mut self, id: usize, reach: Reach, ward: usize) -> Option<Strike> {
         let centre = self.pieces[ward].pos;
         let leash = Leash::Cell(centre, LEASH);
-        if let Some(strike) = self.strike_on_leash(id, reach, leash) {
+        if let Some(strike) = self.strike_standing(id, reach, Some(leash)) {
             return Some(strike);
         }
         let threat = self.radars[self.pieces[id].enemy()].nearest(R::TILING, centre, &mut self.whim);
         let goal = threat.filter(|threat| threat.distance == 1 && reach.range > 0).map_or(centre, |threat| threat.pos);
         if self.walk_toward(id, reach, goal) || self.make_way(id, reach, ward) { None } else { self.hold(id, reach) }
-    }
-
-    /// A strike from a cell on the leash. A guard that is off it does not stop for stragglers.
-    fn strike_on_leash(&mut self, id: usize, reach: Reach, leash: Leash<'_>) -> Option<Strike> {
-        let nearest = self
-            .nearest_enemy(id)
-            .filter(|nearest| reach.range > 0 && nearest.distance <= reach.steps + reach.range)?;
-        self.choose_strike(id, reach, nearest, Some(leash)).map(|choice| self.take_up(id, choice))
     }
 
     /// A guard that stands in the path of an escaping ward goes on ahead of it.
@@ -79,7 +73,7 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         let is_ahead = self.height(heights, self.pieces[id].pos) < self.height(heights, self.pieces[ward].pos);
         let pace = reach.march.min(R::reach(self, ward).march);
         is_ahead && {
-            let way = self.descend(id, Budget::Steps(pace), heights, |_, _| false).rest;
+            let way = self.descend(id, Budget::Steps(pace), heights).rest;
             self.go(id, way)
         }
     }
@@ -90,19 +84,19 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         if distance == 0 {
             return self.keep_zone(id, reach, distances);
         }
-        let is_engaged = self.neighbours(from, Occupant::standing(self.pieces[id].enemy())) != 0;
+        let is_engaged = self.standing_around(from, self.pieces[id].enemy()) != 0;
         if !is_engaged && let Some(gap) = self.nearest_gap(from, zone) {
-            let way = self.descend(id, Budget::WholeMove(reach.march), self.heights_to(id, gap), |_, _| false).rest;
+            let way = self.approach(id, Budget::WholeMove(reach.march), gap, 0).rest;
             if self.go(id, way) {
                 return self.strike_after(id, reach, way.spent);
             }
         }
-        if let Some(strike) = self.strike_on_leash(id, reach, Leash::Zone(distances, distance.max(LEASH + 1))) {
+        if let Some(strike) = self.strike_standing(id, reach, Some(Leash::Zone(distances, distance.max(LEASH + 1)))) {
             return Some(strike);
         }
         match self.intruder(id, distances, LEASH).filter(|_| reach.range > 0) {
             Some(threat) => _ = self.walk_toward(id, reach, threat),
-            None if distance > 1 => _ = self.head_for(id, reach, self.heights_to_zone(id, zone), None),
+            None if distance > 1 => _ = self.head_for(id, reach.march, self.heights_to_zone(id, zone), None),
             None => {}
         }
         None
@@ -152,16 +146,14 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         }
         let nearest = self.nearest_enemy(id).filter(|_| reach.range > 0);
         if nearest.is_some_and(|nearest| nearest.distance <= reach.steps + reach.range) {
-            let dash = self
-                .descend(id, Budget::WholeMove(reach.march), heights, |battle, way| is_inside(battle, way.pos))
-                .rest;
+            let dash = self.descend(id, Budget::WholeMove(reach.march), heights).rest;
             let step = if is_inside(self, dash.pos) {
                 dash
             } else {
-                self.descend(id, Budget::Steps(reach.steps), heights, |_, _| false).rest
+                self.descend(id, Budget::Steps(reach.steps), heights).rest
             };
             let enemy = self.radars[self.pieces[id].enemy()].nearest(R::TILING, step.pos, &mut self.whim);
-            if (is_inside(self, step.pos) || enemy.is_some_and(|enemy| self.can_strike(step, reach, enemy.pos)))
+            if (is_inside(self, step.pos) || enemy.is_some_and(|enemy| self.can_strike(step, &reach, enemy.pos)))
                 && self.go(id, step)
             {
                 return self.strike_after(id, reach, step.spent);
@@ -170,7 +162,7 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
                 return Some(strike);
             }
         }
-        self.head_for(id, Reach { close: 1, ..reach }, heights, nearest.map(|nearest| nearest.pos));
+        self.head_for(id, reach.march, heights, nearest.map(|nearest| nearest.pos));
         None
     }
 
@@ -200,7 +192,7 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
     }
 
     fn step_down(&mut self, id: usize, steps: i32, heights: Heights<'_>) {
-        let way = self.descend(id, Budget::Steps(steps), heights, |_, _| false).rest;
+        let way = self.descend(id, Budget::Steps(steps), heights).rest;
         self.go(id, way);
     }
 }

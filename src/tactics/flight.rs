@@ -1,9 +1,9 @@
 //! Leaving the field.
 
+use super::Fighting;
 use super::walk::Budget;
-use super::{Fighting, Reach};
 use crate::battle::{Battle, Log, Status};
-use crate::field::Edge;
+use crate::field::{Edge, Tiling};
 
 /// A routed unit that has been cut off for this many turns scatters, so that it blocks nobody for long.
 const SCATTERS_AFTER: u16 = 2;
@@ -13,7 +13,7 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
     #[inline(never)]
     pub fn flee(&mut self, id: usize, march: i32) {
         let home = self.plan.armies[self.pieces[id].side()].home;
-        if !self.run_for(id, march, home, Status::Fled) && self.pieces[id].blocked >= SCATTERS_AFTER {
+        if !self.run_for(id, march, home, Status::Fled) && self.pieces[id].delays.blocked >= SCATTERS_AFTER {
             self.tell(|battle| format!("{} is cut off, and scatters.", battle.name(id)));
             self.leave(id, Status::Fled);
         }
@@ -21,10 +21,20 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
 
     /// Moves a unit toward an edge, and off it with that status if it has a step to spare. True if it moved.
     pub fn run_for(&mut self, id: usize, march: i32, edge: Edge, status: Status) -> bool {
-        let heights = self.heights_to_zone(id, edge as usize);
-        if self.pieces[id].detour == 0 {
-            let walk = self.descend(id, Budget::WholeMove(march), heights, |_, _| false);
-            if walk.end.spent < march && self.height(heights, walk.end.pos) == 0 {
+        let (map, from) = (&self.plan.map, self.pieces[id].pos);
+        if self.pieces[id].delays.detour == 0 {
+            let walk = if map.has_obstacles || (R::TILING == Tiling::Hex && !edge.is_upright()) {
+                self.descend(id, Budget::WholeMove(march), self.heights_to_zone(id, edge as usize))
+            } else {
+                let cell = R::TILING.cell(from);
+                self.approach(
+                    id,
+                    Budget::WholeMove(march),
+                    map.pos_from(edge, 0, if edge.is_upright() { cell.row } else { cell.column }),
+                    0,
+                )
+            };
+            if walk.end.spent < march && map.depth_from(edge, walk.end.pos) == 0 {
                 self.tell(|battle| match status {
                     Status::Fled => format!("{} flees the field.", battle.name(id)),
                     Status::Reserve => format!("{} pulls back into the reserve.", battle.name(id)),
@@ -37,6 +47,6 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
                 return true;
             }
         }
-        self.head_for(id, Reach::new(0, march, 0), heights, None)
+        self.head_for(id, march, self.heights_to_zone(id, edge as usize), None)
     }
 }

@@ -1,16 +1,20 @@
 //! Where a unit goes and whom it strikes, written once for every rule system.
 
 mod cunning;
+mod detour;
 mod duties;
 mod flight;
 mod march;
+mod range;
 mod strike;
+mod targets;
 mod walk;
 
-pub use walk::Way;
+use walk::Way;
 
-use crate::battle::{Battle, Log, Orders, Rules};
-use crate::field::Pos;
+use crate::battle::{Aim, Battle, Delays, Log, Orders, Rules};
+use crate::field::{Pos, Tiling};
+use crate::scenario::Tactics;
 
 /// How far a unit can go and strike in one turn.
 #[derive(Clone, Copy, Debug, Default)]
@@ -80,31 +84,50 @@ pub trait Fighting: Rules {
 impl<R: Fighting, L: Log> Battle<'_, R, L> {
     /// Moves a standing unit as its orders and its side's tactics say, and gives the attack that it can then make.
     #[inline(always)]
-    pub fn engage(&mut self, id: usize, reach: Reach) -> Option<Strike> {
-        match self.pieces[id].orders {
-            Orders::Advance => self.advance(id, reach),
-            _ => self.do_duty(id, reach),
+    pub fn engage(&mut self, id: usize, reach: &Reach) -> Option<Strike> {
+        let piece = &self.pieces[id];
+        if piece.orders != Orders::Advance {
+            return self.do_duty(id, *reach);
         }
+        // Most turns are spent toe to toe with an enemy, and need no search.
+        let (pos, adjacent) = (piece.pos, self.standing_around(piece.pos, piece.enemy()));
+        if R::TILING == Tiling::Square && adjacent != 0 && reach.range > 0 && !reach.splashes {
+            let is_direct = piece.aim == Aim::Nearest && piece.tactics != Tactics::Cunning;
+            if is_direct
+                || (piece.aim == Aim::Best
+                    && piece.tactics == Tactics::Sensible
+                    && reach.close == 1
+                    && adjacent.is_power_of_two())
+            {
+                let foe = self.one_neighbour(pos, adjacent);
+                let target = self.at(foe).id();
+                if is_direct || R::harm(self, id, target, 1) > 0.0 {
+                    self.pieces[id].delays = Delays::default();
+                    return Some(Strike { target, spent: 0 });
+                }
+            }
+        }
+        self.advance(id, reach, adjacent)
     }
 
-    #[inline(always)]
-    fn advance(&mut self, id: usize, reach: Reach) -> Option<Strike> {
+    /// `adjacent` holds the directions of the standing enemies next to the unit.
+    #[inline(never)]
+    fn advance(&mut self, id: usize, reach: &Reach, adjacent: u8) -> Option<Strike> {
         if reach.range == 0 {
             return None;
         }
-        let nearest = self.nearest_enemy(id);
-        if let Some(nearest) = nearest.filter(|nearest| nearest.distance <= reach.steps + reach.range)
+        let Some(nearest) = self.nearest_enemy_given(id, adjacent) else {
+            return self.cut_down_routed(id, reach, false);
+        };
+        if nearest.distance <= reach.steps + reach.range
             && let Some(choice) = self.choose_strike(id, reach, nearest, None)
         {
-            if choice.is_futile && self.seek_softer_enemy(id, reach, nearest) {
-                return None;
-            }
-            return Some(self.take_up(id, choice));
+            return (!choice.is_futile || !self.seek_softer_enemy(id, *reach, nearest))
+                .then(|| self.take_up(id, reach, choice));
         }
-        if let Some(strike) = self.cut_down_routed(id, reach, nearest) {
-            return Some(strike);
-        }
-        self.march_on(id, reach, nearest?);
-        None
+        self.cut_down_routed(id, reach, true).or_else(|| {
+            self.march_on(id, reach, nearest);
+            None
+        })
     }
 }

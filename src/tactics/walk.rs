@@ -1,8 +1,13 @@
 //! Moving from cell to cell: downhill toward a goal, or to the best cell within reach.
 
+use std::hint::select_unpredictable;
+
 use super::Fighting;
 use crate::battle::{Battle, Log, Occupant, Status, Visit};
 use crate::field::{Pos, Slope, Tiling, UNREACHABLE};
+
+/// The drawback of a step that cannot be taken.
+const CLOSED: i32 = 100;
 
 /// Where a move ends, and what it costs.
 #[derive(Clone, Copy, Debug)]
@@ -93,7 +98,7 @@ impl<'a, R: Fighting, L: Log> Battle<'a, R, L> {
     }
 
     /// The way to a cell. If a closed gate bars it, this is the way to that gate.
-    #[inline(always)]
+    #[inline]
     pub(super) fn heights_to(&self, id: usize, goal: Pos) -> Heights<'a> {
         let (plan, piece) = (self.plan, &self.pieces[id]);
         if !plan.map.has_obstacles || piece.flies {
@@ -116,69 +121,109 @@ impl<'a, R: Fighting, L: Log> Battle<'a, R, L> {
         Heights::Zone(if is_open { now } else { plan.by_land_at_last().to_zone(&plan.map, zone, cells) })
     }
 
-    /// Walks downhill, through friends, until the budget is spent or it has `arrived` in a free cell.
+    /// Walks toward a cell, until it is in a free one at most `within` from it and in sight of it.
     #[inline(always)]
-    pub(super) fn descend(
-        &mut self,
-        id: usize,
-        budget: Budget,
-        heights: Heights<'_>,
-        arrived: impl Fn(&Self, Way) -> bool,
-    ) -> Walk {
-        match heights {
-            // Open ground is the common case, and gets a loop of its own with no terrain in it.
-            Heights::Straight(goal) if !self.plan.map.has_obstacles => {
-                let legs = Legs { easy_terrain: u64::MAX, ..self.legs(id) };
-                self.descend_by(id, legs, budget, |_, pos| R::TILING.distance(pos, goal), arrived)
-            }
-            _ => self.descend_by(id, self.legs(id), budget, |battle, pos| battle.height(heights, pos), arrived),
+    pub(super) fn approach(&mut self, id: usize, budget: Budget, goal: Pos, within: i32) -> Walk {
+        if self.plan.map.has_obstacles {
+            self.approach_over_terrain(id, budget, goal, within)
+        } else {
+            self.walk_straight(id, budget, goal, within)
         }
     }
 
+    /// [`Battle::approach`] on open ground, where only two directions can lead anywhere.
+    #[inline(always)]
+    fn walk_straight(&mut self, id: usize, budget: Budget, goal: Pos, within: i32) -> Walk {
+        let (Budget::Steps(points) | Budget::WholeMove(points), piece) = (budget, &self.pieces[id]);
+        let (blockers, pays_to_turn) = (Occupant::standing(piece.enemy()) | Occupant::BORDER, piece.is_standing());
+        let [(first, mut along_first), (second, mut along_second)] = R::TILING.course(piece.pos, goal);
+        let step = |direction: usize| R::TILING.directions()[direction % R::TILING.directions().len()];
+        let (steps, start) = ([step(first), step(second)], self.stay(id));
+        let (mut walk, mut coins) = (Walk { rest: start, end: start }, self.whim.bits());
+        while walk.end.spent < points {
+            let here = walk.end;
+            let price =
+                |direction: usize| 1 + if pays_to_turn { R::TILING.turns(here.facing, 1 << direction) } else { 0 };
+            // Passing a friend counts against a step for a little more than one turn does.
+            let drawback = |direction: usize, step: Pos, left: i32| {
+                let occupant = self.at(here.pos + step);
+                let is_open = (left > 0) & !occupant.is(blockers) & (here.spent + price(direction) <= points);
+                select_unpredictable(is_open, 4 * price(direction) + 6 * i32::from(!occupant.is_free()), CLOSED)
+            };
+            let (by_first, by_second) =
+                (drawback(first, steps[0], along_first), drawback(second, steps[1], along_second));
+            if by_first.min(by_second) == CLOSED {
+                break;
+            }
+            let takes_first = by_first + (coins & 1) as i32 <= by_second;
+            let (direction, step) = select_unpredictable(takes_first, (first, steps[0]), (second, steps[1]));
+            (along_first, along_second, coins) =
+                (along_first - i32::from(takes_first), along_second - i32::from(!takes_first), coins.rotate_right(1));
+            walk.end = Way { pos: here.pos + step, facing: direction as u8, spent: here.spent + price(direction) };
+            if self.at(walk.end.pos).is_free() {
+                walk.rest = walk.end;
+                if along_first + along_second <= within {
+                    break;
+                }
+            }
+        }
+        walk
+    }
+
+    #[inline(never)]
+    fn approach_over_terrain(&mut self, id: usize, budget: Budget, goal: Pos, within: i32) -> Walk {
+        let arrived = |battle: &Self, pos: Pos| battle.in_range(pos, goal, within);
+        match self.heights_to(id, goal) {
+            Heights::Route(slope) => {
+                self.descend_by(id, budget, |battle, pos| slope.at(battle.plan.map.index(pos)), arrived)
+            }
+            _ => self.descend_by(id, budget, |_, pos| R::TILING.distance(pos, goal), arrived),
+        }
+    }
+
+    /// Walks downhill as far as the budget goes.
+    #[inline(never)]
+    pub(super) fn descend(&mut self, id: usize, budget: Budget, heights: Heights<'_>) -> Walk {
+        self.descend_by(id, budget, |battle, pos| battle.height(heights, pos), |_, _| false)
+    }
+
+    /// Walks downhill, through friends, until the budget is spent or it has `arrived` in a free cell.
     #[inline(always)]
     pub(super) fn descend_by(
         &mut self,
         id: usize,
-        legs: Legs,
         budget: Budget,
         height: impl Fn(&Self, Pos) -> i32,
-        arrived: impl Fn(&Self, Way) -> bool,
+        arrived: impl Fn(&Self, Pos) -> bool,
     ) -> Walk {
-        let (Budget::Steps(points) | Budget::WholeMove(points)) = budget;
+        let (Budget::Steps(points) | Budget::WholeMove(points), legs) = (budget, self.legs(id));
         let mut walk = Walk { rest: self.stay(id), end: self.stay(id) };
         let mut level = height(self, walk.end.pos);
         while walk.end.spent < points {
             let (here, noise) = (walk.end, self.whim.bits());
             let is_first_of_whole = matches!(budget, Budget::WholeMove(_)) & (here.spent == 0);
-            let turning =
-                |direction: usize| if legs.pays_to_turn { R::TILING.turns(here.facing, 1 << direction) } else { 0 };
-            // Total cost, then noise to break ties, then the direction: the least key is the step to take.
-            let mut best = u64::MAX;
+            // The least total cost is the step to take, with noise in its low bits to break ties.
+            let (mut least, mut lowest) = (u64::MAX, level);
             for (direction, &step) in R::TILING.directions().iter().enumerate() {
-                let pos = here.pos + step;
-                let (occupant, lower) = (self.at(pos), height(self, pos));
-                let price = self.entry_cost(legs, pos) + turning(direction);
-                let is_affordable = (here.spent + price <= points)
-                    | (is_first_of_whole & (turning(direction) == 0) & occupant.is_free());
-                let cost = 2 * (lower + price) + 3 * i32::from(!occupant.is_free());
-                let key = (cost as u64) << 16 | (noise >> (10 * direction) & 1023) << 3 | direction as u64;
-                best = best.min(std::hint::select_unpredictable(
-                    legs.can_pass(occupant) & (lower < level) & is_affordable,
-                    key,
-                    u64::MAX,
-                ));
+                let (pos, lower) = (here.pos + step, height(self, here.pos + step));
+                if lower >= level || !legs.can_pass(self.at(pos)) {
+                    continue;
+                }
+                let turning = if legs.pays_to_turn { R::TILING.turns(here.facing, 1 << direction) } else { 0 };
+                let (price, is_free) = (self.entry_cost(legs, pos) + turning, self.at(pos).is_free());
+                let key =
+                    ((2 * (lower + price) + 3 * i32::from(!is_free)) as u64) << 10 | noise >> (10 * direction) & 1023;
+                if key < least && (here.spent + price <= points || (is_first_of_whole && turning == 0 && is_free)) {
+                    (least, lowest, walk.end) =
+                        (key, lower, Way { pos, facing: direction as u8, spent: here.spent + price });
+                }
             }
-            let Some(&step) = R::TILING.directions().get(best as usize & 7) else { break };
-            let (direction, pos) = (best as usize & 7, here.pos + step);
-            walk.end = Way {
-                pos,
-                facing: direction as u8,
-                spent: here.spent + self.entry_cost(legs, pos) + turning(direction),
-            };
-            level = height(self, pos);
-            if self.at(pos).is_free() {
+            if std::mem::replace(&mut level, lowest) == lowest {
+                break;
+            }
+            if self.at(walk.end.pos).is_free() {
                 walk.rest = walk.end;
-                if arrived(self, walk.rest) {
+                if arrived(self, walk.rest.pos) {
                     break;
                 }
             }
@@ -253,14 +298,21 @@ impl<'a, R: Fighting, L: Log> Battle<'a, R, L> {
     /// Turns a unit toward a cell, as far as `points` allow.
     #[inline(always)]
     pub fn face(&mut self, id: usize, toward: Pos, points: i32) {
-        if R::TILING != Tiling::Hex {
-            return;
+        if R::TILING == Tiling::Hex && points > 0 {
+            let wanted = R::TILING.bearing(self.pieces[id].pos, toward);
+            if wanted >> self.pieces[id].facing & 1 == 0 {
+                self.turn_toward(id, wanted, points);
+            }
         }
-        let (before, wanted) = (self.pieces[id].facing, R::TILING.bearing(self.pieces[id].pos, toward));
+    }
+
+    #[inline(never)]
+    fn turn_toward(&mut self, id: usize, wanted: u8, points: i32) {
+        let before = self.pieces[id].facing;
         let mut facing = before;
         for _ in 0..points.min(R::TILING.turns(before, wanted)) {
-            let [left, right] = [(facing + 1) % 6, (facing + 5) % 6];
-            let [by_left, by_right] = [left, right].map(|facing| R::TILING.turns(facing, wanted));
+            let (left, right) = ((facing + 1) % 6, (facing + 5) % 6);
+            let (by_left, by_right) = (R::TILING.turns(left, wanted), R::TILING.turns(right, wanted));
             facing = if by_left < by_right || (by_left == by_right && self.whim.coin()) { left } else { right };
         }
         self.pieces[id].facing = facing;

@@ -86,12 +86,12 @@ impl<'a, L: Log> Fight<'a, L> {
         let (pos, enemy, mut queue) =
             (self.pieces[shooter].pos, self.pieces[shooter].enemy(), std::mem::take(&mut self.scratch.queue));
         queue.clear();
-        self.radars[enemy].within(Tiling::Square, pos, self.rules.longest_range[enemy], |near| {
+        for near in self.radars[enemy].within(Tiling::Square, pos, self.rules.longest_range[enemy]) {
             let id = self.at(near).id();
             let is_ready = i32::from(self.pieces[id].state.free_attack_in) != self.round
                 && !(self.surprised[enemy] && self.round == 1);
             queue.extend((is_ready && self.in_range(near, pos, self.card(id).reach.range)).then_some((0, id as u32)));
-        });
+        }
         self.whim.shuffle(&mut queue);
         for id in queue.iter().map(|&(_, id)| id as usize) {
             let assault =

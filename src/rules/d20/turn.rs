@@ -72,7 +72,7 @@ impl<L: Log> Fight<'_, L> {
             return self.flee(id, reach.march);
         }
         let from = self.pieces[id].pos;
-        let Some(strike) = self.engage(id, reach) else { return };
+        let Some(strike) = self.engage(id, &reach) else { return };
         let piece = &self.pieces[id];
         if reach.close > 1
             && piece.tactics != Tactics::Blunt

@@ -54,8 +54,7 @@ impl<L: Log> Fight<'_, L> {
             return [bonus, 0, 0];
         }
         let cbr = (piece.state.scaled.cbr - i32::from(piece.state.turn.cbr_bonus) - STEADY_CBR).clamp(0, bonus);
-        let evade =
-            if self.neighbours(piece.pos, Occupant::standing(piece.enemy())) == 0 { 0 } else { (bonus - cbr + 1) / 2 };
+        let evade = if self.standing_around(piece.pos, piece.enemy()) == 0 { 0 } else { (bonus - cbr + 1) / 2 };
         [bonus - cbr - evade, evade, cbr]
     }
 

@@ -9,7 +9,7 @@ use crate::tactics::{Fighting, Reach};
 /// A charge from this far gives set spears another die.
 pub const HEXES_PER_SPEAR_DIE: i32 = 5;
 /// The most turns running that spears wait for a charge.
-const PATIENCE: u8 = 2;
+const PATIENCE: u16 = 2;
 
 impl<L: Log> Fight<'_, L> {
     #[inline(always)]
@@ -32,7 +32,7 @@ impl<L: Log> Fight<'_, L> {
     #[inline(always)]
     fn is_locked(&self, id: usize) -> bool {
         let piece = &self.pieces[id];
-        let adjacent = self.neighbours(piece.pos, Occupant::standing(piece.enemy()));
+        let adjacent = self.standing_around(piece.pos, piece.enemy());
         let faces_me = |(direction, &step): (usize, &Pos)| {
             adjacent >> direction & 1 == 1 && self.hex_ahead(self.at(piece.pos + step).id()) == piece.pos
         };
@@ -53,7 +53,7 @@ impl<L: Log> Fight<'_, L> {
         } else if self.card(id).keys.spear && self.awaits_charge(id, reach) {
             None
         } else {
-            self.engage(id, reach).map(|strike| strike.target)
+            self.engage(id, &reach).map(|strike| strike.target)
         };
         let piece = &mut self.pieces[id];
         piece.state.turn.has_moved = piece.pos != piece.state.turn.from || piece.facing != facing;
@@ -64,7 +64,7 @@ impl<L: Log> Fight<'_, L> {
     #[inline(always)]
     fn stand_and_fight(&mut self, id: usize, reach: Reach) -> Option<usize> {
         let piece = &self.pieces[id];
-        if self.neighbours(piece.pos, Occupant::standing(piece.enemy())) == 1 << piece.facing && reach.close == 1 {
+        if self.standing_around(piece.pos, piece.enemy()) == 1 << piece.facing && reach.close == 1 {
             return self.faced_enemy(id);
         }
         let target = self.target_in_range(id, Reach { range: if reach.close == 1 { 1 } else { reach.range }, ..reach });
@@ -88,7 +88,8 @@ impl<L: Log> Fight<'_, L> {
     #[inline]
     fn awaits_charge(&mut self, id: usize, reach: Reach) -> bool {
         let piece = &self.pieces[id];
-        let could_wait = piece.tactics != Tactics::Blunt && piece.orders == Orders::Advance && piece.waited < PATIENCE;
+        let could_wait =
+            piece.tactics != Tactics::Blunt && piece.orders == Orders::Advance && piece.delays.waited < PATIENCE;
         if !could_wait || !self.rules.has_chargers[piece.enemy()] {
             return false;
         }
@@ -98,7 +99,7 @@ impl<L: Log> Fight<'_, L> {
             .contains(&nearest.distance);
         let is_ahead = Tiling::Hex.bearing(piece.pos, nearest.pos) >> piece.facing & 1 == 1;
         is_coming && is_ahead && self.usable(enemy, Mode::Charge).is_some() && {
-            self.pieces[id].waited += 1;
+            self.pieces[id].delays.waited += 1;
             self.tell(|fight| format!("{} sets its spears against {}.", fight.name(id), fight.name(enemy)));
             true
         }

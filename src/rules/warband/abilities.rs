@@ -140,7 +140,7 @@ impl<'a, L: Log> Fight<'a, L> {
         let struck: Vec<usize> = self.in_breath(id, self.pieces[id].pos, direction).collect();
         self.mark(id, Ability::Breath.bit());
         for &victim in &struck {
-            let (roll, luck, health) = (self.blows[side].die(5), self.blows[side].bits(), self.pieces[victim].health);
+            let ((roll, luck), health) = (self.blows[side].die_and_luck(5), self.pieces[victim].health);
             let slain = (health * roll + 19) / 20;
             self.tell(|fight| {
                 format!(
@@ -152,7 +152,7 @@ impl<'a, L: Log> Fight<'a, L> {
                 )
             });
             self.note_attack(side, self.pieces[victim].side() != side);
-            self.lose(victim, slain, true, luck);
+            self.suffer_attack(victim, self.card(victim), slain, luck);
         }
         self.after_attack(id, struck.len() as i32, &struck);
     }
@@ -255,7 +255,7 @@ impl<'a, L: Log> Fight<'a, L> {
         let rating = |fight: &Self, unit: usize| {
             fight.attack_power(unit).map_or(0, |power| power.usual(fight.pieces[unit].health))
         };
-        self.radars[self.pieces[id].side()].within(Tiling::Square, goal, self.rules.longest_swarm_range, |pos| {
+        for pos in self.radars[self.pieces[id].side()].within(Tiling::Square, goal, self.rules.longest_swarm_range) {
             let (unit, card) = (self.at(pos).id(), self.card(self.at(pos).id()));
             let is_free = i32::from(self.pieces[unit].state.acted_in) != self.round
                 && !matches!(self.pieces[unit].orders, Orders::Escape(_));
@@ -263,7 +263,7 @@ impl<'a, L: Log> Fight<'a, L> {
                 (card.has(Ability::Swarming) && (is_free || unit == id) && self.in_range(pos, goal, card.reach.range))
                     .then_some(unit),
             );
-        });
+        }
         self.whim.shuffle(&mut swarm);
         let strongest = swarm.iter().copied().max_by_key(|&unit| rating(self, unit)).unwrap_or(id);
         swarm.retain(|&unit| 2 * rating(self, unit) >= rating(self, strongest));

@@ -1,11 +1,10 @@
 //! Attack damage and defense.
 
-use super::card::Power;
-use super::fields::{Ability, Morale};
-use super::leaders::Leader;
-use super::{Fight, HOME_TERRAIN};
-use crate::battle::{Log, Occupant, Used};
-use crate::field::Pos;
+use super::card::{Card, Power};
+use super::fields::{Ability, Rating};
+use super::{Fight, HOME_TERRAIN, State};
+use crate::battle::{Log, Piece, Used};
+use crate::field::{Pos, Tiling};
 use crate::input::Percent;
 
 /// By morale, from routed up: the damage that a unit deals and takes, in percent.
@@ -29,7 +28,31 @@ pub struct Blow {
     pub cover: Percent,
 }
 
+/// What adds to an attack, or takes from it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Force {
+    Plain,
+    /// With so many helpers.
+    Swarm(i32),
+    Counter,
+}
+
 impl Blow {
+    /// On open ground, against the whole of the target's defense.
+    #[inline(always)]
+    fn new(striker: &Piece<State>, card: &Card, victim: &Piece<State>, victim_card: &Card) -> Self {
+        let defense = &victim_card.defenses[usize::from(card.has(Ability::Magical))];
+        let (dealt, taken) = (2 * DEALT[striker.state.morale as usize], TAKEN[victim.state.morale as usize]);
+        Self {
+            dealt,
+            flat: defense.flat.at(victim.health),
+            percent: defense.percent,
+            quarters: 4,
+            taken,
+            cover: Percent(0),
+        }
+    }
+
     #[inline(always)]
     pub fn swarmed(self, helpers: i32) -> Self {
         Self { dealt: self.dealt + 2 * SWARM_BONUS * helpers, ..self }
@@ -39,8 +62,8 @@ impl Blow {
     #[inline(always)]
     pub fn slain(self, roll: i32) -> i32 {
         const SCALE: u64 = 200 * 4 * Percent::WHOLE as u64 * 100;
-        let through = (i64::from(roll) * i64::from(self.dealt) - i64::from(self.flat) * i64::from(self.quarters) * 50)
-            .clamp(0, 1 << 36) as u64;
+        let (raw, stopped) = (roll as u64 * self.dealt as u64, self.flat as u64 * 50 * self.quarters as u64);
+        let through = raw.saturating_sub(stopped).min(1 << 36);
         let scaled =
             through * u64::from(4 * Percent::WHOLE - self.percent.0 * self.quarters as u32) * self.taken as u64;
         if self.cover.0 == 0 {
@@ -53,8 +76,8 @@ impl Blow {
 
 /// The squares of an area, around its centre.
 pub fn area_around(centre: Pos, area: i32) -> impl Iterator<Item = Pos> {
-    let radius = area as i16 - 1;
-    (-radius..=radius).flat_map(move |y| (y.abs() - radius..=radius - y.abs()).map(move |x| centre + Pos { x, y }))
+    let radius = area - 1;
+    (-radius..=radius).flat_map(move |y| (y.abs() - radius..=radius - y.abs()).map(move |x| centre + Pos::new(x, y)))
 }
 
 impl<'a, L: Log> Fight<'a, L> {
@@ -85,72 +108,72 @@ impl<'a, L: Log> Fight<'a, L> {
     /// What stands between an attack from `distance` and its target, flanking apart.
     #[inline(always)]
     pub(super) fn blow(&self, id: usize, target: usize, distance: i32) -> Blow {
-        let (striker, victim, card) = (&self.pieces[id], &self.pieces[target], self.card(id));
-        let defense = &self.card(target).defenses[usize::from(card.has(Ability::Magical))];
-        let (mut dealt, mut taken, mut cover) =
-            (DEALT[striker.state.morale as usize], TAKEN[victim.state.morale as usize], Percent(0));
-        if self.plan.map.has_shelter || card.home_terrain | self.card(target).home_terrain != 0 {
-            dealt += HOME_BONUS * i32::from(self.is_home_to(id, victim.pos));
-            taken =
-                (taken - HOME_BONUS * i32::from(self.is_home_to(target, victim.pos)) - 10 * self.fortification(target))
-                    .max(LEAST_TAKEN);
-            cover = if distance > 1 { self.terrain_under(target).cover } else { cover };
-        }
+        let blow = Blow::new(&self.pieces[id], self.card(id), &self.pieces[target], self.card(target));
+        if self.rules.has_terrain { self.on_terrain(blow, id, target, distance) } else { blow }
+    }
+
+    #[inline(never)]
+    fn on_terrain(&self, blow: Blow, id: usize, target: usize, distance: i32) -> Blow {
+        let at_home = |unit: usize| HOME_BONUS * i32::from(self.is_home_to(unit, self.pieces[target].pos));
+        let taken = (blow.taken - at_home(target) - 10 * self.fortification(target)).max(LEAST_TAKEN);
         Blow {
-            dealt: 2 * dealt,
-            flat: defense.flat.at(victim.health),
-            percent: defense.percent,
-            quarters: 4,
+            dealt: blow.dealt + 2 * at_home(id),
             taken,
-            cover,
+            cover: if distance > 1 { self.terrain_under(target).cover } else { Percent(0) },
+            ..blow
         }
     }
 
-    pub(super) fn is_home_to(&self, id: usize, pos: Pos) -> bool {
+    fn is_home_to(&self, id: usize, pos: Pos) -> bool {
         self.card(id).home_terrain >> self.plan.map.kind(pos) & 1 == 1
     }
 
     /// The quarters of its defense that a target keeps against an attack from a square.
     #[inline(always)]
-    pub(super) fn defense_kept(&self, from: Pos, target: usize) -> i32 {
-        let (pos, enemies) = (self.pieces[target].pos, Occupant::standing(self.pieces[target].enemy()));
-        let behind = pos - from;
-        let is_melee = behind.x.abs() + behind.y.abs() == 1;
-        let is_flanked = is_melee & self.at(if is_melee { pos + behind } else { pos }).is(enemies);
-        if self.neighbours(pos, enemies) == 0b1111 { 2 } else { 4 - i32::from(is_flanked) }
+    pub(super) fn defense_kept(&self, from: Pos, victim: &Piece<State>) -> i32 {
+        let enemies = self.standing_around(victim.pos, victim.enemy());
+        // A flank needs an enemy behind, so with none, or with the attacker alone, there is none.
+        if enemies == 0
+            || (enemies.is_power_of_two()
+                && from == victim.pos + Tiling::Square.directions()[enemies.trailing_zeros() as usize % 4])
+        {
+            return 4;
+        }
+        let behind = Tiling::Square.directions().iter().position(|&step| from + step == victim.pos);
+        if enemies == 0b1111 { 2 } else { 4 - behind.map_or(0, |direction| i32::from(enemies >> direction & 1)) }
     }
 
-    /// One attack, with its heroes' help and any counters.
+    /// The attack of a unit that has nothing special about it.
     #[inline(always)]
+    pub(super) fn plain_attack(&mut self, id: usize, card: &Card, rating: Rating, target: usize) {
+        let rating = rating.at(self.pieces[id].health).max(1);
+        let (slain, answers) = self.strike(id, card, target, rating, Force::Plain);
+        if (slain == 0) | answers {
+            self.after_attack(id, slain, &[target]);
+        }
+    }
+
+    /// Any attack, with its heroes' help and its area.
     pub(super) fn attack(&mut self, id: usize, target: usize, helpers: i32) {
         let Some(rating) = self.draw_weapon(id) else { return };
-        let card = self.card(id);
-        self.mark(id, Used::ACTED | (card.abilities & Ability::Magical.bit()));
-        if card.area > 1 || self.pieces[id].has_heroes {
-            return self.attack_in_force(id, target, rating, helpers);
-        }
-        let slain = self.strike(id, target, rating, helpers, false);
-        self.after_attack(id, slain, &[target]);
-    }
-
-    #[inline(never)]
-    fn attack_in_force(&mut self, id: usize, target: usize, rating: i32, helpers: i32) {
         let (card, side) = (self.card(id), self.pieces[id].side);
         let assists = self.assist(id, target);
         let rating = rating + assists.iter().map(|assist| assist.bonus).sum::<i32>();
+        let mut struck = std::mem::take(&mut self.scratch.struck);
         let is_struck = |&other: &usize| other != id && !(card.selective && self.pieces[other].side == side);
-        let mut struck: Vec<usize> = area_around(self.pieces[target].pos, card.area)
-            .filter_map(|pos| self.piece_at(pos))
-            .filter(is_struck)
-            .collect();
+        struck.clear();
+        struck.extend(
+            area_around(self.pieces[target].pos, card.area).filter_map(|pos| self.piece_at(pos)).filter(is_struck),
+        );
         self.whim.shuffle(&mut struck);
-        let slain = struck.iter().map(|&victim| self.strike(id, victim, rating, helpers, false)).sum();
+        let slain = struck.iter().map(|&victim| self.strike_with(id, victim, rating, Force::Swarm(helpers))).sum();
         assists.into_iter().for_each(|assist| self.pay_for_assist(id, assist));
         self.after_attack(id, slain, &struck);
+        self.scratch.struck = struck;
     }
 
     /// The attacker's own morale events, and then the counters.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn after_attack(&mut self, id: usize, slain: i32, struck: &[usize]) {
         if slain == 0 {
             self.suffer(id, "it slew nobody");
@@ -161,78 +184,64 @@ impl<'a, L: Log> Fight<'a, L> {
                 self.suffer(id, "the war devil still stands");
             }
             if card.has(Ability::Counter) {
-                self.counter(victim, id);
+                self.counter(victim, card, id);
             }
+        }
+    }
+
+    #[inline(always)]
+    fn counter(&mut self, id: usize, card: &Card, target: usize) {
+        let (piece, attacker) = (&self.pieces[id], &self.pieces[target]);
+        let can_answer = piece.is_standing() && attacker.is_on_field() && piece.side != attacker.side;
+        if can_answer
+            && self.in_range(piece.pos, attacker.pos, card.reach.range)
+            && !self.is_over()
+            && let Some(rating) = self.draw_weapon(id)
+        {
+            self.mark(id, Ability::Counter.bit());
+            self.strike_with(id, target, rating, Force::Counter);
         }
     }
 
     #[inline(never)]
-    fn counter(&mut self, id: usize, target: usize) {
-        let (piece, attacker) = (&self.pieces[id], &self.pieces[target]);
-        let can_answer = piece.is_standing() && attacker.is_on_field() && piece.side != attacker.side;
-        if can_answer
-            && self.in_range(piece.pos, attacker.pos, self.card(id).reach.range)
-            && !self.is_over()
-            && let Some(rating) = self.draw_weapon(id)
-        {
-            self.mark(id, Used::ACTED | Ability::Counter.bit() | (self.card(id).abilities & Ability::Magical.bit()));
-            self.strike(id, target, rating, 0, true);
-        }
+    fn strike_with(&mut self, id: usize, target: usize, rating: i32, force: Force) -> i32 {
+        self.mark(id, Used::ACTED);
+        self.strike(id, self.card(id), target, rating, force).0
     }
 
-    /// Rolls against one unit, and gives the number slain.
+    /// Rolls against one unit. Gives the number slain, and whether that unit [answers](Card::answers).
     #[inline(always)]
-    fn strike(&mut self, id: usize, target: usize, rating: i32, helpers: i32, is_counter: bool) -> i32 {
-        let (side, from, victim) = (self.pieces[id].side(), self.pieces[id].pos, &self.pieces[target]);
-        let (roll, luck) = (self.blows[side].die(rating), self.blows[side].bits());
-        let (health, is_enemy) = (victim.health, victim.side() != side);
-        let mut blow = self.blow(id, target, self.distance(id, target)).swarmed(helpers);
-        blow.dealt >>= i32::from(is_counter);
-        blow.quarters = self.defense_kept(from, target);
+    fn strike(&mut self, id: usize, card: &Card, target: usize, rating: i32, force: Force) -> (i32, bool) {
+        let (striker, victim) = (&self.pieces[id], &self.pieces[target]);
+        let (side, victim_card, health, is_enemy) =
+            (striker.side(), &self.rules.cards[victim.entry as usize], victim.health, victim.side != striker.side);
+        let mut blow =
+            Blow { quarters: self.defense_kept(striker.pos, victim), ..Blow::new(striker, card, victim, victim_card) };
+        if self.rules.has_terrain || card.has(Ability::Magical) {
+            blow = self.in_special_play(blow, id, target);
+        }
+        match force {
+            Force::Plain => {}
+            Force::Swarm(helpers) => blow = blow.swarmed(helpers),
+            Force::Counter => blow.dealt /= 2,
+        }
+        let (roll, luck) = self.blows[side].die_and_luck(rating);
         let slain = blow.slain(roll).min(health);
-        self.tell(|fight| fight.strike_line(id, target, (rating, roll), blow, is_counter));
-        if self.card(id).home_terrain | self.card(target).home_terrain != 0 {
-            let pos = self.pieces[target].pos;
-            [id, target]
-                .into_iter()
-                .for_each(|unit| self.mark(unit, if self.is_home_to(unit, pos) { HOME_TERRAIN } else { 0 }));
-        }
+        self.tell(|fight| fight.strike_line(id, target, (rating, roll), blow, force == Force::Counter));
         self.note_attack(side, (slain > 0) & is_enemy);
-        self.lose(target, slain, true, luck);
-        slain
+        self.suffer_attack(target, victim_card, slain, luck);
+        (slain, victim_card.answers)
     }
 
-    /// Takes `lost` off a unit's health, with all that follows. `luck` is random bits for what may follow an attack.
-    #[inline(always)]
-    pub(super) fn lose(&mut self, id: usize, lost: i32, is_attack: bool, luck: u64) {
-        let piece = &self.pieces[id];
-        let (before, health, full) = (piece.health, piece.health - lost, piece.full);
-        self.wound(id, health, health);
-        if health == 0 {
-            return self.wipe_out(id);
+    /// Applies terrain to a blow, and notes that home terrain or magic has come into play.
+    #[inline(never)]
+    fn in_special_play(&mut self, blow: Blow, id: usize, target: usize) -> Blow {
+        let pos = self.pieces[target].pos;
+        for unit in [id, target] {
+            self.mark(unit, if self.is_home_to(unit, pos) { HOME_TERRAIN } else { 0 });
         }
-        let quarters = (1..4)
-            .map(|quarter| u8::from(4 * (full - health) >= quarter * full))
-            .sum::<u8>()
-            .max(self.pieces[id].state.quarters_fallen);
-        let marks = quarters - std::mem::replace(&mut self.state(id).quarters_fallen, quarters);
-        let shocks = if is_attack { u8::from(4 * lost > before) + u8::from(2 * lost > before) } else { 0 };
-        let luck = if is_attack { luck } else { self.nerve.bits() };
-        self.suffer_many(id, marks + shocks, luck as u32, || super::log::loss_reason(quarters, marks, shocks));
-        if self.has_reached_breaking_point(id) {
-            self.break_for_good(id);
-        }
-        if is_attack {
-            let is_hit = ((luck >> 32) * before as u64 * u64::from(Percent::WHOLE) >> 32)
-                < lost as u64 * u64::from(self.rules.officer_risk.0);
-            let state = self.pieces[id].state;
-            if is_hit & matches!(state.leader, Leader::Officer | Leader::InjuredOfficer) {
-                self.hit_officer(id);
-            }
-            if matches!(state.morale, Morale::Poor | Morale::Miserable) {
-                self.risk_rout(id, luck >> 30 & 3);
-            }
-        }
+        self.mark(id, self.card(id).abilities & Ability::Magical.bit());
+        self.on_terrain(blow, id, target, self.distance(id, target))
     }
 }
 

@@ -58,8 +58,12 @@ pub struct Card {
     /// Against plain attacks, and against magical ones.
     pub defenses: [Defense; 2],
     pub abilities: u32,
-    /// It only ever moves and attacks.
-    pub is_plain: bool,
+    /// The rating of a unit that only ever moves and makes one ordinary attack.
+    pub plain_attack: Option<Rating>,
+    /// It may ignore morale events at any morale.
+    pub is_aloof: bool,
+    /// Attacking it has consequences: it counters, or is a war devil.
+    pub answers: bool,
     /// It stays at good morale, with no events and no fear.
     pub is_steady: bool,
     pub morale: Morale,
@@ -225,14 +229,21 @@ impl Card {
         };
         let (reach, double_steps) = reach(&keys, has(Ability::Flying));
         let has_actions = [Ability::Healing, Ability::Fear, Ability::Breath, Ability::Swarming].into_iter().any(has);
+        let is_plain = !has_actions
+            && keys.uses.is_none()
+            && double_steps.is_none()
+            && !keys.push
+            && keys.area == 1
+            && !entry.leaderless;
+        let is_war_devil = entry.lone_hero.is_some_and(|hero| heroes[hero].keys.war_devil > 0);
         let card = Self {
-            is_plain: attack.is_some()
-                && !has_actions
-                && keys.uses.is_none()
-                && double_steps.is_none()
-                && !keys.push
-                && keys.area == 1
-                && !entry.leaderless,
+            plain_attack: if let (Some(Power::Rating(rating)), true) = (&attack, is_plain) {
+                Some(*rating)
+            } else {
+                None
+            },
+            is_aloof: is_steady || has(Ability::Frenzied),
+            answers: is_war_devil || has(Ability::Counter),
             attack,
             uses: keys.uses,
             reach,
@@ -257,7 +268,7 @@ impl Card {
                 Leader::Officer
             },
             home_terrain,
-            is_war_devil: entry.lone_hero.is_some_and(|hero| heroes[hero].keys.war_devil > 0),
+            is_war_devil,
             count,
             epic_health: keys.health,
             hero: entry.lone_hero,

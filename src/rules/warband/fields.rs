@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::dice::{Dice, MOST_SIDES};
+use crate::dice::Dice;
 use crate::input::{
     At, Either, Kind, List, Node, Percent, Problem, Read, Shape, Whole, canonical, choice, leaf, record, suggestion,
     whole_number,
@@ -216,7 +216,7 @@ impl Rating {
         let Some((each, of)) = text.split_once("per") else { return number(&text, 0, MOST_HEALTH).map(Self::flat) };
         let of = of.trim().trim_end_matches("health").trim_end_matches("hp").trim_end_matches("men");
         let per = (
-            number(each, 0, MOST_SIDES)?,
+            number(each, 0, 1_000)?,
             if of.is_empty() && text.contains("health") { 1 } else { number(of, 1, MOST_HEALTH)? },
         );
         Some(Self { flat: 0, per, slope: ((per.0 as u64) << 40).div_ceil(per.1 as u64) })
@@ -224,7 +224,7 @@ impl Rating {
 
     #[inline(always)]
     pub fn at(self, health: i32) -> i32 {
-        self.flat + ((u128::from(self.slope) * health as u128) >> 40).min(1 << 30) as i32
+        self.flat + ((u128::from(self.slope) * u128::from(u64::from(health as u32) << 24)) >> 64) as i32
     }
 }
 

@@ -47,6 +47,19 @@ impl<L: Log> Fight<'_, L> {
     }
 
     #[inline(never)]
+    fn harm_by_any_means(&self, id: usize, target: usize, distance: i32) -> f32 {
+        let (card, rating) =
+            (self.card(id), self.attack_power(id).map_or(0, |power| power.usual(self.pieces[id].health)));
+        // Heroes, a swarm, a lucky roll or an ability may hurt what the usual rating cannot.
+        let has_other_means = self.pieces[id].has_heroes
+            || card.hero.is_some()
+            || card.has(Ability::Swarming)
+            || card.has(Ability::Breath)
+            || (card.has(Ability::Fear) && !self.card(target).is_steady);
+        let harm = if rating > 0 { self.harm_to_area(id, target, rating, distance) } else { 0.0 };
+        if harm == 0.0 && has_other_means { 0.01 } else { harm }
+    }
+
     fn harm_to_area(&self, id: usize, target: usize, rating: i32, distance: i32) -> f32 {
         let card = self.card(id);
         let (mut harm, mut hits_friends) = (0.0, false);
@@ -79,18 +92,10 @@ impl Fighting for Warband {
     #[inline(always)]
     fn harm<L: Log>(fight: &Fight<'_, L>, id: usize, target: usize, distance: i32) -> f32 {
         let card = fight.card(id);
-        let rating = fight.attack_power(id).map_or(0, |power| power.usual(fight.pieces[id].health));
-        if card.is_plain && !fight.pieces[id].has_heroes {
-            return fight.harm_to(id, target, rating, distance);
+        match card.plain_attack.filter(|_| !fight.pieces[id].has_heroes) {
+            Some(rating) => fight.harm_to(id, target, rating.at(fight.pieces[id].health).max(1), distance),
+            None => fight.harm_by_any_means(id, target, distance),
         }
-        // Heroes, a swarm, a lucky roll or an ability may hurt what the usual rating cannot.
-        let has_other_means = fight.pieces[id].has_heroes
-            || card.hero.is_some()
-            || card.has(Ability::Swarming)
-            || card.has(Ability::Breath)
-            || (card.has(Ability::Fear) && !fight.card(target).is_steady);
-        let harm = if rating > 0 { fight.harm_to_area(id, target, rating, distance) } else { 0.0 };
-        if harm == 0.0 && has_other_means { 0.01 } else { harm }
     }
 
     #[inline(always)]
@@ -101,6 +106,6 @@ impl Fighting for Warband {
     }
 
     fn vantage<L: Log>(fight: &Fight<'_, L>, from: Pos, target: usize) -> f32 {
-        1.0 + 0.15 * (4 - fight.defense_kept(from, target)) as f32
+        1.0 + 0.15 * (4 - fight.defense_kept(from, &fight.pieces[target])) as f32
     }
 }

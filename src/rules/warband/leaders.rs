@@ -84,7 +84,7 @@ impl<L: Log> Fight<'_, L> {
         (self.pieces[id].full, self.state(id).quarters_fallen) = (LARGEST_WITHOUT_LEADER, 0);
         for shed in (LARGEST_WITHOUT_LEADER..parent.health).step_by(LARGEST_WITHOUT_LEADER as usize) {
             let size = (parent.health - shed).min(LARGEST_WITHOUT_LEADER);
-            let state = State { morale, events: 0, quarters_fallen: 0, ..parent.state };
+            let state = State { morale, events: 0, is_troubled: false, quarters_fallen: 0, ..parent.state };
             let status = if morale == Morale::Routed { Status::Routed } else { Status::Standing };
             let splinter = self.shed(id, Piece { health: size, full: size, men: size, state, ..parent }, status);
             self.tell(|fight| fight.splinter_line(id, splinter));

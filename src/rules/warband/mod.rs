@@ -9,6 +9,7 @@ mod heroes;
 mod judgement;
 mod leaders;
 mod log;
+mod losses;
 mod morale;
 mod turn;
 
@@ -28,6 +29,8 @@ pub struct Warband {
     heroes: Vec<HeroCard>,
     officer_risk: Percent,
     has_leaderless_units: bool,
+    /// Some terrain changes the damage dealt or taken.
+    has_terrain: bool,
     longest_swarm_range: i32,
 }
 
@@ -37,6 +40,8 @@ pub struct State {
     leader: Leader,
     /// Morale events since its last check.
     events: u8,
+    /// It is listed for the next checks.
+    is_troubled: bool,
     /// How many of the 25%, 50% and 75% marks, and of the 2:1 and 5:1 ones, it has had.
     quarters_fallen: u8,
     outnumbered: u8,
@@ -65,8 +70,7 @@ impl<'a, L: Log> Fight<'a, L> {
 impl Rules for Warband {
     const TILING: Tiling = Tiling::Square;
     type State = State;
-    /// The units that failed this round's checks.
-    type Scratch = Vec<u32>;
+    type Scratch = morale::Troubled;
 
     fn profile(&self, entry: usize) -> Profile {
         self.cards[entry].profile()
@@ -81,6 +85,7 @@ impl Rules for Warband {
             morale,
             leader,
             events: 0,
+            is_troubled: false,
             quarters_fallen: 0,
             outnumbered: 0,
             raises: 0,
@@ -92,6 +97,7 @@ impl Rules for Warband {
     }
 
     fn begin<L: Log>(battle: &mut Fight<'_, L>) {
+        battle.scratch.clear();
         battle.appoint_leaders();
     }
 
@@ -132,9 +138,12 @@ impl Book for Warband {
         let has_leaderless_units = cards.iter().any(|card| card.leader == Leader::None);
         let longest_swarm_range =
             cards.iter().filter(|card| card.has(Ability::Swarming)).map(|card| card.reach.range).max().unwrap_or(0);
+        let has_terrain = terrain.iter().any(|kind| kind.cover.0 > 0 || kind.fortification != [0; 2])
+            || cards.iter().any(|card| card.home_terrain != 0);
         Ok(Self {
             cards,
             heroes,
+            has_terrain,
             longest_swarm_range,
             has_leaderless_units,
             officer_risk: HouseKeys::read(&setup.house_rules)?.officer_risk,

@@ -1,6 +1,7 @@
 //! Morale: its events, its checks, routs and rallies.
 
 use super::Fight;
+use super::card::Card;
 use super::fields::{Ability, Morale};
 use crate::battle::{Log, RoutCause, Status};
 use crate::dice::{Chance, Distribution};
@@ -30,6 +31,31 @@ impl Successes {
     }
 }
 
+/// The units that have had a morale event since the last checks.
+#[derive(Default)]
+pub struct Troubled {
+    units: Vec<u32>,
+    len: usize,
+    /// Room for any short list of pieces.
+    pub struck: Vec<usize>,
+}
+
+impl Troubled {
+    pub fn clear(&mut self) {
+        self.len = 0;
+    }
+
+    /// Always writes, and only counts if `is_new`: a branch here could not be predicted.
+    #[inline(always)]
+    fn list_if(&mut self, id: usize, is_new: bool) {
+        match self.units.get_mut(self.len) {
+            Some(slot) => *slot = id as u32,
+            None => self.units.push(id as u32),
+        }
+        self.len += usize::from(is_new);
+    }
+}
+
 impl Morale {
     fn step(self, by: isize) -> Self {
         Self::ALL[(self as usize).saturating_add_signed(by).min(Self::Fanatical as usize)]
@@ -37,64 +63,64 @@ impl Morale {
 }
 
 impl<L: Log> Fight<'_, L> {
-    /// How many of `count` events a unit does not ignore. `luck` is 24 random bits, three for each event.
-    #[inline(always)]
-    fn heeded(&self, id: usize, count: u8, luck: u32) -> u8 {
+    /// How many of `count` events a unit does not ignore.
+    #[inline(never)]
+    fn heeded(&mut self, id: usize, count: u8) -> u8 {
+        let (card, luck) = (self.card(id), self.nerve.bits());
         // Fanatics heed an event on one coin, and excellent troops on either of two.
-        const SECOND_COIN: [u32; 7] = [0, 0, 0, 0, 0, 0xFF, 0];
-        const ALWAYS: [u32; 7] = [0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0, 0];
-        const ONES: [u8; 32] =
-            [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4, 1, 2, 2, 3, 2, 3, 3, 4, 2, 3, 3, 4, 3, 4, 4, 5];
-        let (card, morale) = (self.card(id), self.pieces[id].state.morale as usize);
-        let by_morale = luck | (luck >> 8 & SECOND_COIN[morale]) | ALWAYS[morale];
-        let by_frenzy = if card.has(Ability::Frenzied) { luck >> 16 } else { 0xFF };
-        let events = if card.is_steady { 0 } else { (1 << count) - 1 };
-        ONES[(by_morale & by_frenzy & events & 31) as usize]
+        let by_morale = match self.pieces[id].state.morale {
+            _ if card.is_steady => 0,
+            Morale::Fanatical => luck,
+            Morale::Excellent => luck | luck >> 8,
+            _ => u64::MAX,
+        };
+        let heeded = by_morale & if card.has(Ability::Frenzied) { luck >> 16 } else { u64::MAX };
+        (heeded as u8 & ((1 << count) - 1)).count_ones() as u8
     }
 
     /// Gives a unit up to five morale events.
     #[inline(always)]
-    pub(super) fn suffer_many(&mut self, id: usize, count: u8, luck: u32, reason: impl FnOnce() -> String) {
-        let heeded = self.heeded(id, count, luck);
-        self.state(id).events = self.pieces[id].state.events.saturating_add(heeded);
-        if L::IS_KEPT && count > 0 && !self.card(id).is_steady && self.pieces[id].is_standing() {
+    pub(super) fn suffer_many(&mut self, id: usize, card: &Card, count: u8, reason: impl FnOnce() -> String) {
+        let may_ignore = card.is_aloof | (self.pieces[id].state.morale > Morale::Good);
+        let heeded = if may_ignore & (count > 0) { self.heeded(id, count) } else { count };
+        let state = &mut self.pieces[id].state;
+        self.scratch.list_if(id, (heeded > 0) & !state.is_troubled);
+        (state.events, state.is_troubled) = (state.events.saturating_add(heeded), state.is_troubled | (heeded > 0));
+        if L::IS_KEPT && count > 0 && !card.is_steady && self.pieces[id].is_standing() {
             self.tell(|fight| fight.events_line(id, count, heeded, &reason()));
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn suffer(&mut self, id: usize, reason: &str) {
-        let luck = self.nerve.bits() as u32;
-        self.suffer_many(id, 1, luck, || reason.into());
+        self.suffer_many(id, self.card(id), 1, || reason.into());
     }
 
     /// The end of a round: every standing unit with events checks, all at once.
     #[inline(always)]
     pub(super) fn check_morale(&mut self) {
-        for side in 0..2 {
-            let odds = [2, 5].map(|ratio| u8::from(self.force[side ^ 1] >= ratio * self.force[side])).iter().sum();
-            if odds > 0 {
-                self.realise_odds(side, odds);
-            }
+        let weaker = usize::from(self.force[1] < self.force[0]);
+        let (few, many) = (self.force[weaker], self.force[weaker ^ 1]);
+        if many >= 2 * few {
+            self.realise_odds(weaker, 1 + u8::from(many >= 5 * few));
         }
-        let mut failed = std::mem::take(&mut self.scratch);
-        failed.resize(self.pieces.len() + 1, 0);
-        let mut count = 0;
-        for id in 0..self.pieces.len() {
-            // Everyone rolls, with events or not: it saves a branch that cannot be predicted, and keeps dice in step.
-            let events = std::mem::take(&mut self.state(id).events);
-            let chance = self.card(id).resolve.at_least(usize::from(events) + 1);
-            let (must_check, passes) = ((events > 0) & self.pieces[id].is_standing(), self.nerve.happens(chance));
+        let mut failures = 0;
+        for index in 0..std::mem::take(&mut self.scratch.len) {
+            let id = self.scratch.units[index];
+            let piece = &mut self.pieces[id as usize];
+            let (events, is_standing) = (std::mem::take(&mut piece.state.events), piece.is_standing());
+            piece.state.is_troubled = false;
+            let chance = self.rules.cards[piece.entry as usize].resolve.at_least(usize::from(events) + 1);
+            let (must_check, passes) = ((events > 0) & is_standing, self.nerve.happens(chance));
             if L::IS_KEPT && must_check {
-                self.tell(|fight| fight.check_line(id, events, chance, passes));
+                self.tell(|fight| fight.check_line(id as usize, events, chance, passes));
             }
-            failed[count] = id as u32;
-            count += usize::from(must_check & !passes);
+            self.scratch.units[failures] = id;
+            failures += usize::from(must_check & !passes);
         }
-        if count > 0 {
-            self.drop_together(&mut failed[..count]);
+        if failures > 0 {
+            self.drop_together(failures);
         }
-        self.scratch = failed;
     }
 
     #[inline(never)]
@@ -104,30 +130,29 @@ impl<L: Log> Fight<'_, L> {
             let known = self.pieces[id].state.outnumbered;
             if known < odds && self.pieces[id].is_standing() {
                 self.state(id).outnumbered = odds;
-                let luck = self.nerve.bits() as u32;
-                self.suffer_many(id, odds - known, luck, || format!("outnumbered {}:1", if odds == 1 { 2 } else { 5 }));
+                self.suffer_many(id, self.card(id), odds - known, || {
+                    format!("outnumbered {}:1", if odds == 1 { 2 } else { 5 })
+                });
             }
         }
     }
 
     /// Friends are shaken only once every drop is made, since the checks are simultaneous.
     #[inline(never)]
-    fn drop_together(&mut self, failed: &mut [u32]) {
-        const RESISTED: u32 = u32::MAX;
-        self.whim.shuffle(failed);
-        for id in failed.iter_mut() {
-            let lower = self.pieces[*id as usize].state.morale.step(-1);
-            if !self.drop_morale(*id as usize, lower, RoutCause::FailedCheck) {
-                *id = RESISTED;
-            }
-        }
-        failed.iter().filter(|&&id| id != RESISTED).for_each(|&id| self.shake_friends(id as usize));
+    fn drop_together(&mut self, failures: usize) {
+        let mut failed = std::mem::take(&mut self.scratch.struck);
+        failed.clear();
+        failed.extend(self.scratch.units[..failures].iter().map(|&id| id as usize));
+        self.whim.shuffle(&mut failed);
+        failed.retain(|&id| self.drop_morale(id, self.pieces[id].state.morale.step(-1), RoutCause::FailedCheck));
+        failed.iter().for_each(|&id| self.shake_friends(id));
+        self.scratch.struck = failed;
     }
 
     /// A check for one event, at once.
     pub(super) fn check_against_fear(&mut self, id: usize) {
-        let (luck, chance) = (self.nerve.bits() as u32, self.card(id).resolve.at_least(2));
-        if self.heeded(id, 1, luck) == 0 {
+        let chance = self.card(id).resolve.at_least(2);
+        if self.heeded(id, 1) == 0 {
             return self.tell(|fight| format!("  {} ignores it.", fight.name(id)));
         }
         let passes = self.nerve.happens(chance);
@@ -139,7 +164,7 @@ impl<L: Log> Fight<'_, L> {
 
     /// An attack on a poor or miserable unit may rout it. `d4` is from 0 to 3.
     #[inline(never)]
-    pub(super) fn risk_rout(&mut self, id: usize, d4: u64) {
+    pub(super) fn risk_rout(&mut self, id: usize, d4: u32) {
         let quarters = if self.pieces[id].state.morale == Morale::Poor { 1 } else { 2 };
         if d4 >= quarters || !self.pieces[id].is_standing() {
             return;

@@ -9,41 +9,48 @@ use crate::tactics::{Fighting, Reach};
 impl<L: Log> Fight<'_, L> {
     #[inline(always)]
     pub(super) fn round_of_turns(&mut self) {
-        let first = if self.surprised[DEFENDER] { ATTACKER } else { DEFENDER };
-        for side in [first, first ^ 1] {
+        let mut side = if self.surprised[DEFENDER] { ATTACKER } else { DEFENDER };
+        for _ in 0..2 {
+            self.prune_order(side);
             for index in 0..self.order[side].len() {
-                let id = self.order[side][index] as usize;
-                match self.pieces[id].status {
-                    Status::Standing => self.take_turn(id),
-                    Status::Routed => self.rally_or_run(id),
-                    _ => continue,
-                }
-                self.record.unit_turns += 1;
+                self.take_turn(self.order[side][index] as usize);
                 if self.is_over() {
                     return;
                 }
             }
+            side ^= 1;
         }
         self.check_morale();
     }
 
     #[inline(always)]
     fn take_turn(&mut self, id: usize) {
-        let (card, piece) = (self.card(id), &self.pieces[id]);
-        if piece.state.morale == Morale::Miserable && self.nerve.below(4) == 0 {
-            return self.tell(|fight| format!("{} is miserable, and ignores its orders.", fight.name(id)));
+        let piece = &self.pieces[id];
+        let (card, from, is_alone) = (&self.rules.cards[piece.entry as usize], piece.pos, !piece.has_heroes);
+        self.record.unit_turns += u64::from(piece.is_on_field());
+        if !(piece.is_standing() && piece.state.morale > Morale::Miserable) && !self.obeys(id) {
+            return;
         }
-        if !card.is_plain || self.pieces[id].has_heroes {
-            return self.take_full_turn(id);
-        }
-        let from = self.pieces[id].pos;
-        match self.engage(id, card.reach) {
+        let Some(rating) = card.plain_attack.filter(|_| is_alone) else { return self.take_full_turn(id) };
+        match self.engage(id, &card.reach) {
             Some(strike) => {
-                self.attack(id, strike.target, 0);
-                self.use_spare_steps(id, card.reach, strike.spent);
+                self.plain_attack(id, card, rating, strike.target);
+                self.use_spare_steps(id, &card.reach, strike.spent);
             }
             None => self.rally_if_idle(id, from),
         }
+    }
+
+    /// Plays the turn of a routed unit, and rolls for a miserable one. True if the unit goes on to act.
+    #[inline(never)]
+    fn obeys(&mut self, id: usize) -> bool {
+        match self.pieces[id].status {
+            Status::Standing if self.nerve.below(4) > 0 => return true,
+            Status::Standing => self.tell(|fight| format!("{} is miserable, and ignores its orders.", fight.name(id))),
+            Status::Routed => self.rally_or_run(id),
+            _ => {}
+        }
+        false
     }
 
     /// The turn of a unit that has heroes, abilities to choose among, or more than one attack.
@@ -54,7 +61,7 @@ impl<L: Log> Fight<'_, L> {
         let (card, from) = (self.card(id), self.pieces[id].pos);
         let mut reach = Warband::reach(self, id);
         if i32::from(self.pieces[id].state.acted_in) == self.round {
-            return self.use_spare_steps(id, reach, 0);
+            return self.use_spare_steps(id, &reach, 0);
         }
         let Some(mut spent) = self.act(id, reach) else {
             self.tend(id, false);
@@ -71,7 +78,7 @@ impl<L: Log> Fight<'_, L> {
         }
         if self.can_go_on(id) {
             self.tend(id, false);
-            self.use_spare_steps(id, reach, spent);
+            self.use_spare_steps(id, &reach, spent);
         }
     }
 
@@ -90,7 +97,7 @@ impl<L: Log> Fight<'_, L> {
             self.follow_the_wounded(id, reach);
             return None;
         }
-        let strike = self.engage(id, reach)?;
+        let strike = self.engage(id, &reach)?;
         if self.use_ability(id, reach.rooted(), Some(strike.target)).is_none() {
             self.attack_power(id)?;
             let (striker, helpers) =
@@ -116,12 +123,12 @@ impl<L: Log> Fight<'_, L> {
         if self.pieces[id].is_on_field() && !self.is_over() {
             let lost = (self.pieces[id].health + 19) / 20;
             self.tell(|fight| format!("  {} loses {lost} in the frenzy.", fight.name(id)));
-            self.lose(id, lost, false, 0);
+            self.lose(id, lost);
         }
     }
 
     #[inline(always)]
-    fn use_spare_steps(&mut self, id: usize, reach: Reach, spent: i32) {
+    fn use_spare_steps(&mut self, id: usize, reach: &Reach, spent: i32) {
         let piece = &self.pieces[id];
         let has_somewhere_to_be = piece.orders != Orders::Advance
             || matches!(piece.aim, Aim::Group(_))
@@ -139,7 +146,6 @@ impl<L: Log> Fight<'_, L> {
         }
     }
 
-    #[inline(never)]
     fn rally_or_run(&mut self, id: usize) {
         if !self.pieces[id].is_broken {
             self.bolster(id);

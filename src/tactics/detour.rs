@@ -1,0 +1,121 @@
+//! Getting round whatever blocks the direct way.
+
+use super::Fighting;
+use super::walk::{Budget, Heights};
+use crate::battle::{Battle, Log, Visit};
+use crate::field::{Pos, Tiling, UNREACHABLE, directions_in};
+
+/// A blocked unit looks through this many cells for each turn that it has been blocked. It looks on its 2nd, 4th,
+/// 8th … such turn, so a packed rear rank costs little, and yet any way round is found in the end.
+const CELLS_PER_BLOCKED_TURN: usize = 10;
+
+impl<R: Fighting, L: Log> Battle<'_, R, L> {
+    /// Spends the move of a unit that cannot go downhill. `beside` is a unit that it would do to get next to. True if
+    /// the unit moved.
+    #[inline(never)]
+    pub(super) fn work_round(&mut self, id: usize, march: i32, heights: Heights<'_>, beside: Option<Pos>) -> bool {
+        let piece = &mut self.pieces[id];
+        let is_under_way = piece.delays.detour > 0;
+        piece.delays.blocked = piece.delays.blocked.saturating_add(u16::from(!is_under_way));
+        let (blocked, from) = (usize::from(piece.delays.blocked), piece.pos);
+        if !is_under_way && self.turn_downhill(id, march, heights) {
+            return false;
+        }
+        if is_under_way || beside.is_none() || (blocked > 1 && blocked.is_power_of_two()) {
+            let level = if is_under_way { self.pieces[id].delays.detour } else { self.height(heights, from) };
+            let is_urgent = self.quiet_rounds() >= 2 && blocked.is_power_of_two();
+            let cells = if is_urgent || is_under_way {
+                usize::MAX
+            } else {
+                CELLS_PER_BLOCKED_TURN * blocked.clamp(2, 16) * if beside.is_none() { 3 } else { 1 }
+            };
+            if self.detour(id, march, heights, level, beside.is_some(), cells) {
+                return self.pieces[id].pos != from;
+            }
+        }
+        beside.is_some_and(|goal| self.sidestep(id, march, goal))
+    }
+
+    /// On hexes, spends the move turning toward a free cell downhill that the unit could not afford to enter.
+    fn turn_downhill(&mut self, id: usize, march: i32, heights: Heights<'_>) -> bool {
+        if R::TILING != Tiling::Hex {
+            return false;
+        }
+        let (from, before) = (self.pieces[id].pos, self.pieces[id].facing);
+        let around = self.shuffled_directions().map(|direction| from + R::TILING.directions()[direction]);
+        let downhill =
+            around.filter(|&pos| self.at(pos).is_free() && self.height(heights, pos) < self.height(heights, from));
+        downhill.min_by_key(|&pos| self.height(heights, pos)).inspect(|&pos| self.face(id, pos, march));
+        self.pieces[id].facing != before
+    }
+
+    /// Heads for the nearest free cell beside `goal`.
+    fn sidestep(&mut self, id: usize, march: i32, goal: Pos) -> bool {
+        let from = self.pieces[id].pos;
+        let Some(post) = self.nearest_post(from, goal).filter(|_| R::TILING.distance(from, goal) > 1) else {
+            return false;
+        };
+        let way = self.approach(id, Budget::WholeMove(march), post, 0).rest;
+        let moved = self.go(id, way);
+        self.face(id, goal, march - way.spent);
+        moved
+    }
+
+    /// The free cell beside `goal` that is nearest to `from`.
+    #[inline]
+    fn nearest_post(&mut self, from: Pos, goal: Pos) -> Option<Pos> {
+        let (free, noise) = (self.free_around(goal), self.whim.bits());
+        let posts = directions_in(free)
+            .map(|direction| (goal + R::TILING.directions()[direction], noise >> (10 * direction) & 1023));
+        posts.min_by_key(|&(post, noise)| (R::TILING.distance(from, post) as u64) << 10 | noise).map(|(post, _)| post)
+    }
+
+    /// Searches up to `cells` cells for a free one that is below `level`, or when `hunting` next to an enemy, and
+    /// sets out for it. False if there is none.
+    fn detour(&mut self, id: usize, march: i32, heights: Heights<'_>, level: i32, hunting: bool, cells: usize) -> bool {
+        let (legs, start, enemies) = (self.legs(id), self.stay(id), self.pieces[id].enemy());
+        let hunting = hunting && self.standing_around(start.pos, enemies) == 0;
+        let is_goal = |battle: &Self, pos: Pos| {
+            battle.height(heights, pos) < level || (hunting && battle.standing_around(pos, enemies) != 0)
+        };
+        let directions = self.shuffled_directions();
+        self.pieces[id].delays.detour = 0;
+        self.search.restart();
+        // Here `spent` is the cost since the last free cell: a run of friends must be crossed in one move.
+        self.search.offer(self.plan.map.index(start.pos), Visit { pos: start.pos, facing: 0, spent: 0, parent: 0 });
+        let mut next = 0;
+        let goal = loop {
+            let Some(&visit) = self.search.visits.get(next).filter(|_| next < cells) else { return false };
+            if next > 0 && visit.spent == 0 && is_goal(self, visit.pos) {
+                break visit;
+            }
+            for pos in directions.clone().map(|direction| visit.pos + R::TILING.directions()[direction]) {
+                let (occupant, run) = (self.at(pos), visit.spent + self.entry_cost(legs, pos));
+                let is_feasible = if occupant.is_free() { visit.spent == 0 || run <= march } else { run < march };
+                if legs.can_pass(occupant) && is_feasible {
+                    let spent = if occupant.is_free() { 0 } else { run };
+                    self.search.offer(self.plan.map.index(pos), Visit { pos, facing: 0, spent, parent: next as u32 });
+                }
+            }
+            next += 1;
+        };
+        let mut path = std::mem::take(&mut self.search.found);
+        path.clear();
+        path.extend(
+            std::iter::successors(Some(goal), |visit| {
+                (visit.pos != start.pos).then(|| self.search.visits[visit.parent as usize])
+            })
+            .map(|visit| visit.pos),
+        );
+        let ahead = &path[path.len().saturating_sub(march as usize + 2)..];
+        let along =
+            |_: &Self, pos: Pos| ahead.iter().position(|&cell| cell == pos).map_or(UNREACHABLE, |index| index as i32);
+        let way = self.descend_by(id, Budget::WholeMove(march), along, |_, _| false).rest;
+        if !self.go(id, way) {
+            self.face(id, ahead[ahead.len() - 2], march);
+        }
+        self.pieces[id].delays.detour = if way.pos == goal.pos { 0 } else { level.max(1) };
+        self.search.found = path;
+        true
+    }
+}
