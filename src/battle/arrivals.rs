@@ -75,7 +75,7 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
     }
 
     /// Opens the gates and brings on the units that are due at the start of this round.
-    #[inline]
+    #[inline(never)]
     pub(super) fn admit(&mut self) {
         let plan = self.plan;
         for (index, gate) in plan.gates.iter().enumerate() {
@@ -112,7 +112,7 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
     }
 
     /// Sets off, for the next round, the entries that wait on a zone that the attacker now holds.
-    #[inline]
+    #[inline(never)]
     pub(super) fn pull_triggers(&mut self) {
         for index in 0..self.waves.len() {
             let wave = &self.waves[index];

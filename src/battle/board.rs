@@ -48,11 +48,15 @@ pub struct Battle<'a, R: Rules, L: Log> {
     /// Something has happened that may end the battle.
     pub(super) is_unsettled: bool,
     pub(super) is_decided: bool,
+    /// Some units may have been destroyed in earlier battles.
+    pub(super) has_veterans: bool,
+    /// Some piece in the order of play may have left the field.
+    pub(super) has_gaps: bool,
     /// Some side or unit has a `breaks_at`, so any loss matters.
     pub can_break: bool,
     pub(super) is_detailed: bool,
     /// Either of those two.
-    pub(super) is_watched: bool,
+    pub is_watched: bool,
 }
 
 impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
@@ -82,13 +86,20 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
         R::TILING.distance(self.pieces[a].pos, self.pieces[b].pos)
     }
 
-    /// Does something to each standing friend that is at most two cells from a piece.
+    /// Does something to each standing friend that is at most two squares from a piece.
     #[inline(always)]
     pub fn for_friends_within_two(&mut self, id: usize, mut visit: impl FnMut(&mut Self, usize)) {
-        let (pos, mut friends, mut count) = (self.pieces[id].pos, [0u32; 20], 0);
-        for near in self.radars[self.pieces[id].side()].within(R::TILING, pos, 2) {
-            friends[count] = self.at(near).id() as u32;
-            count += usize::from(near != pos);
+        const NEAR: [(i32, i32); 12] =
+            [(0, -2), (-1, -1), (0, -1), (1, -1), (-2, 0), (-1, 0), (1, 0), (2, 0), (-1, 1), (0, 1), (1, 1), (0, 2)];
+        let piece = &self.pieces[id];
+        if self.radars[piece.side()].len() == usize::from(piece.is_standing()) {
+            return;
+        }
+        let (pos, flag, mut friends, mut count) = (piece.pos, Occupant::standing(piece.side()), [0; 16], 0);
+        for (x, y) in NEAR {
+            let occupant = self.at(pos + Pos::new(x, y));
+            friends[count % 16] = occupant.id() as u32;
+            count += usize::from(occupant.is(flag));
         }
         friends[..count].iter().for_each(|&friend| visit(self, friend as usize));
     }
@@ -162,12 +173,14 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
 
     /// Puts a piece on the field.
     #[inline(always)]
-    pub(super) fn set_down(&mut self, id: usize, pos: Pos, status: Status) {
+    pub(super) fn set_down(&mut self, id: usize, pos: Pos, status: Status) -> &mut Piece<R::State> {
         let piece = &mut self.pieces[id];
+        let (side, is_standing) = (piece.side(), status == Status::Standing);
         (piece.pos, piece.status) = (pos, status);
-        piece.slot = self.radars[piece.radar()].insert(id, pos);
-        self.cells.set(pos, Occupant::unit(id, piece.side(), piece.is_standing()));
-        self.force[piece.side()] += if piece.is_standing() { i64::from(piece.men) } else { 0 };
+        piece.slot = self.radars[side + 2 * usize::from(!is_standing)].insert(id, pos);
+        self.cells.set(pos, Occupant::unit(id, side, is_standing));
+        self.force[side] += if is_standing { i64::from(piece.men) } else { 0 };
+        piece
     }
 
     /// Takes a piece off the field.
@@ -180,7 +193,7 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
         if let Some(moved) = self.radars[piece.radar()].remove(slot, pos) {
             self.pieces[moved].slot = slot;
         }
-        self.is_unsettled = true;
+        (self.is_unsettled, self.has_gaps) = (true, true);
     }
 
     /// Moves a piece to a free cell.
@@ -203,22 +216,30 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
 
     /// Lowers a piece's health and strength to these.
     #[inline(always)]
-    pub fn wound(&mut self, id: usize, health: i32, men: i32) -> &mut Piece<R::State> {
+    pub fn wound(&mut self, id: usize, health: i32, men: i32) {
+        let lost = self.lower(id, health, men);
         if self.is_watched {
-            self.watch_loss(id, men);
+            self.watch_loss(id, lost);
         }
-        let piece = &mut self.pieces[id];
-        self.last_blood = if health < piece.health { self.round } else { self.last_blood };
-        self.force[piece.side()] -= if piece.is_standing() { i64::from(piece.men - men) } else { 0 };
-        (piece.health, piece.men) = (health, men);
-        piece
     }
 
+    /// The part of [`Battle::wound`] that every loss needs. Gives the strength lost.
+    #[inline(always)]
+    pub fn lower(&mut self, id: usize, health: i32, men: i32) -> i32 {
+        let piece = &mut self.pieces[id];
+        let lost = piece.men - men;
+        self.last_blood = if health < piece.health { self.round } else { self.last_blood };
+        self.force[piece.side()] -= if piece.is_standing() { i64::from(lost) } else { 0 };
+        (piece.health, piece.men) = (health, men);
+        lost
+    }
+
+    /// The rest, which is needed only if the battle [is watched](Battle::is_watched).
     #[inline(never)]
-    fn watch_loss(&mut self, id: usize, men: i32) {
+    pub fn watch_loss(&mut self, id: usize, lost: i32) {
         let piece = &self.pieces[id];
-        if self.is_detailed && men < piece.men && piece.is_on_field() {
-            self.record.losses.push((piece.pos, piece.side, piece.men - men));
+        if self.is_detailed && lost > 0 && piece.is_on_field() {
+            self.record.losses.push((piece.pos, piece.side, lost));
         }
         self.is_unsettled |= self.can_break;
     }
@@ -278,7 +299,8 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
     #[inline]
     pub fn destroy(&mut self, id: usize) {
         let (side, men) = (self.pieces[id].side(), self.pieces[id].men);
-        if self.wound(id, 0, 0).is_on_field() {
+        self.wound(id, 0, 0);
+        if self.pieces[id].is_on_field() {
             self.lift(id);
         } else {
             self.away[side] -= i64::from(men);
@@ -310,11 +332,11 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
         id
     }
 
-    /// Drops the pieces that have left the field from a side's order of play.
+    /// Drops the pieces that have left the field from the order of play.
     #[inline(always)]
-    pub fn prune_order(&mut self, side: usize) {
-        if self.order[side].len() > self.radars[side].len() + self.radars[side + 2].len() {
-            self.order[side].retain(|&id| self.pieces[id as usize].is_on_field());
+    pub fn prune_order(&mut self) {
+        if std::mem::take(&mut self.has_gaps) {
+            self.order.iter_mut().for_each(|order| order.retain(|&id| self.pieces[id as usize].is_on_field()));
         }
     }
 

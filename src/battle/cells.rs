@@ -68,7 +68,7 @@ pub struct Around(u32);
 impl Around {
     #[inline(always)]
     pub fn standing(self, side: usize) -> u8 {
-        (self.0 >> (LANE * side)) as u8 & 63
+        (if side == 0 { self.0 } else { self.0 >> LANE }) as u8 & 63
     }
 
     #[inline(always)]
@@ -81,7 +81,7 @@ pub struct Cells(Vec<Occupant>);
 
 impl Cells {
     pub fn new(map: &Map) -> Self {
-        let mut cells = Self(vec![Occupant::obstacle(Occupant::BORDER); (map.rows as usize + 3) * ROW_SLOTS]);
+        let mut cells = Self(vec![Occupant::obstacle(Occupant::BORDER); (map.rows as usize + 5) * ROW_SLOTS]);
         for pos in map.positions() {
             cells.set(
                 pos,
@@ -106,7 +106,8 @@ impl Cells {
     pub fn around(&self, tiling: Tiling, pos: Pos) -> Around {
         const CORNER: Pos = Pos::new(1, 1);
         // One window holds all the neighbours, so their bounds are checked once.
-        let window = &self.0[(pos - CORNER).slot()..][..=2 * CORNER.slot()];
+        let first = (pos - CORNER).slot();
+        let window = &self.0[first..first + 2 * CORNER.slot() + 1];
         let mut flags = 0;
         for (direction, &step) in tiling.directions().iter().enumerate() {
             flags |= (window[(CORNER + step).slot()].0 as u32) << direction;

@@ -9,22 +9,20 @@ use crate::field::{Edge, Facing, Pos, Tiling};
 impl<R: Rules, L: Log> Battle<'_, R, L> {
     pub(super) fn deploy(&mut self) {
         let lines = &self.plan.lines;
-        let gap = lines.gap.0 + self.whim.below((lines.gap.1 - lines.gap.0 + 1) as usize) as i32;
+        let (gap, leans) = self.whim.die_and_luck(lines.gap.1 - lines.gap.0 + 1);
+        let gap = gap + lines.gap.0 - 1;
         self.note_factor(lines.gap_factor, gap);
         if !lines.posted.is_empty() {
             self.post();
         }
-        // Where a line cannot be centred exactly, these decide which way it leans.
-        let leans = self.whim.bits();
-        let depths = self.front_depths(gap, (leans & 1) as i32);
+        // Where a line cannot be centred exactly, two coins decide which way it leans.
+        let (forward, sideways) = ((leans & 1) as i32, (leans >> 1 & 1) as i32);
+        let depths = [self.front_depth(0, gap, forward), self.front_depth(1, gap, forward ^ 1)];
         for (side, depth) in depths.into_iter().enumerate() {
-            self.draw_up(side, depth, (leans >> 1 & 1) as i32);
-        }
-        for side in 0..2 {
+            self.draw_up(side, depth, sideways);
             self.whim.shuffle(&mut self.order[side]);
             if lines.sides[side].ranks > 1 || !lines.posted.is_empty() || self.plan.map.has_walls {
-                let (home, map) = (self.plan.armies[side].home, &self.plan.map);
-                self.order[side].sort_by_key(|&id| Reverse(map.depth_from(home, self.pieces[id as usize].pos)));
+                self.put_front_rank_first(side);
             }
         }
         if lines.is_drawn_up() {
@@ -71,47 +69,59 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
         matches!(self.pieces[id].status, Status::Awaited | Status::Reserve)
     }
 
-    /// How far in from its own edge each side's front rank stands.
-    #[inline]
-    fn front_depths(&self, gap: i32, lean: i32) -> [i32; 2] {
-        let (plan, map) = (self.plan, &self.plan.map);
-        [0, 1].map(|side| {
-            let (home, ranks) = (plan.armies[side].home, plan.lines.sides[side].ranks.max(1));
-            let enemy_ranks = plan.lines.sides[side ^ 1].ranks;
-            let spare = map.extent_from(home).0 + 1 - gap - ranks - enemy_ranks.max(1);
-            let centred = ranks - 1 + (spare + (lean ^ side as i32)) / 2;
-            // Against an enemy who is placed cell by cell, the gap is measured from the foremost of them.
-            let foremost =
-                || self.order[side ^ 1].iter().map(|&id| map.depth_from(home, self.pieces[id as usize].pos)).min();
-            (enemy_ranks == 0).then(foremost).flatten().map_or(centred, |foremost| foremost - gap).max(ranks - 1)
-        })
+    #[inline(never)]
+    fn put_front_rank_first(&mut self, side: usize) {
+        let (home, map) = (self.plan.armies[side].home, &self.plan.map);
+        self.order[side].sort_by_cached_key(|&id| Reverse(map.depth_from(home, self.pieces[id as usize].pos) as i16));
     }
 
-    #[inline]
+    /// How far in from its own edge a side's front rank stands.
+    #[inline(always)]
+    fn front_depth(&self, side: usize, gap: i32, lean: i32) -> i32 {
+        let (map, home) = (&self.plan.map, self.plan.armies[side].home);
+        let (ranks, enemy_ranks) = (self.plan.lines.sides[side].ranks.max(1), self.plan.lines.sides[side ^ 1].ranks);
+        let centred = ranks - 1 + (map.extent_from(home).0 + 1 - gap - ranks - enemy_ranks.max(1) + lean) / 2;
+        // Against an enemy who is placed cell by cell, the gap is measured from the foremost of them.
+        let foremost =
+            || self.order[side ^ 1].iter().map(|&id| map.depth_from(home, self.pieces[id as usize].pos)).min();
+        (enemy_ranks == 0).then(foremost).flatten().map_or(centred, |foremost| foremost - gap).max(ranks - 1)
+    }
+
+    #[inline(always)]
     fn draw_up(&mut self, side: usize, front_depth: i32, lean: i32) {
         let (line, home, map) = (&self.plan.lines.sides[side], self.plan.armies[side].home, &self.plan.map);
-        let mut order = std::mem::take(&mut self.order[side]);
-        let first = order.len();
-        order.extend(line.units.iter().filter(|&&id| self.is_expected(id as usize)));
-        let units = &mut order[first..];
-        if line.ranks > 1 {
-            let fighters = units
-                .iter()
-                .filter(|&&id| !self.plan.entries[self.pieces[id as usize].entry as usize].profile.shoots)
-                .count();
-            self.whim.shuffle(&mut units[..fighters]);
-            self.whim.shuffle(&mut units[fighters..]);
-        }
-        let mut displaced = Vec::new();
-        for (rank, depth) in units.chunks_mut(line.front as usize).zip((0..=front_depth).rev()) {
-            self.whim.shuffle(rank);
-            let start = (map.extent_from(home).1 - rank.len() as i32 + lean) / 2;
-            for (&id, along) in rank.iter().zip(start..) {
-                let pos = map.pos_from(home, depth, along);
-                if self.at(pos).is_free() { self.enter(id as usize, pos) } else { displaced.push((id as usize, pos)) }
+        let first = self.order[side].len();
+        for group in &line.groups {
+            let start = self.order[side].len();
+            self.order[side].extend_from_slice(group);
+            if self.has_veterans {
+                self.order[side].retain(|&id| self.pieces[id as usize].health > 0);
             }
+            self.whim.shuffle(&mut self.order[side][start..]);
         }
-        self.order[side] = order;
+        let (end, mut displaced) = (self.order[side].len(), Vec::new());
+        let (mut start, mut depth) = (first, front_depth);
+        while start < end {
+            let width = (end - start).min(line.front as usize);
+            if line.groups.len() > 1 {
+                self.whim.shuffle(&mut self.order[side][start..start + width]);
+            }
+            let flank = (map.extent_from(home).1 - width as i32 + lean) / 2;
+            for file in 0..width {
+                let (id, pos) =
+                    (self.order[side][start + file] as usize, map.pos_from(home, depth, flank + file as i32));
+                if self.at(pos).is_free() { self.enter(id, pos) } else { displaced.push((id, pos)) }
+            }
+            (start, depth) = (start + width, depth - 1);
+        }
+        if !displaced.is_empty() {
+            self.find_places(displaced);
+        }
+    }
+
+    /// Puts units whose places in the line are taken, or impassable, in the nearest free cells.
+    #[cold]
+    fn find_places(&mut self, mut displaced: Vec<(usize, Pos)>) {
         self.whim.shuffle(&mut displaced);
         for (id, wanted) in displaced {
             self.find_room(&[wanted], 1, i32::MAX, 0);
@@ -122,15 +132,18 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
 
     #[inline(always)]
     fn enter(&mut self, id: usize, pos: Pos) {
-        self.set_down(id, pos, Status::Standing);
-        let (side, entry) = (self.pieces[id].side(), &self.plan.entries[self.pieces[id].entry as usize]);
-        self.away[side] -= i64::from(self.pieces[id].men);
-        if self.fortification(id) > 0 && entry.holds_forts {
-            self.pieces[id].orders = Orders::Hold;
+        let piece = self.set_down(id, pos, Status::Standing);
+        let (side, entry, men) = (piece.side(), piece.entry as usize, piece.men);
+        self.away[side] -= i64::from(men);
+        if self.fortification(id) > 0 && self.plan.entries[entry].holds_forts {
+            (self.pieces[id].orders, self.pieces[id].is_simple) = (Orders::Hold, false);
         }
         if R::TILING == Tiling::Hex {
-            self.pieces[id].facing =
-                entry.profile.facing.unwrap_or_else(|| self.facing_from(self.plan.armies[side].home)) as u8;
+            self.pieces[id].facing = self.plan.entries[entry]
+                .profile
+                .facing
+                .unwrap_or_else(|| self.facing_from(self.plan.armies[side].home))
+                as u8;
         }
     }
 

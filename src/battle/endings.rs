@@ -60,7 +60,7 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
         if self.is_decided {
             return true;
         }
-        let wins = match [0, 1].map(|side| self.objective_met(side, at_end_of_round)) {
+        let wins = match [self.objective_met(0, at_end_of_round), self.objective_met(1, at_end_of_round)] {
             [None, None] => [self.defeat(1), self.defeat(0)],
             met => met,
         };

@@ -21,8 +21,8 @@ pub struct Lines {
 
 #[derive(Debug, Default)]
 pub struct Line {
-    /// The close fighters, then the shooters.
-    pub units: Vec<u32>,
+    /// The close fighters and then the shooters; or all together, if they stand in one rank.
+    pub groups: Vec<Vec<u32>>,
     pub front: i32,
     pub ranks: i32,
 }
@@ -65,13 +65,17 @@ impl Lines {
                 .filter(|entry| entry.side == side && entry.site.is_none() && entry.profile.shoots == shoots);
             chosen.flat_map(Contingent::starters).map(|unit| unit as u32).collect()
         };
-        let mut sides =
-            [0, 1].map(|side| Line { units: [in_line(side, false), in_line(side, true)].concat(), front: 1, ranks: 0 });
-        let front = usual_front(setup, sides[0].units.len().max(sides[1].units.len()));
-        for (line, home) in sides.iter_mut().zip(homes) {
-            line.front = front.min(map.extent_from(home).1);
-            line.ranks = ranks(line.units.len(), line.front);
-        }
+        let groups = [0, 1].map(|side| [in_line(side, false), in_line(side, true)]);
+        let sizes = groups.each_ref().map(|[fighters, shooters]| fighters.len() + shooters.len());
+        let sides = [0, 1].map(|side| {
+            let front = usual_front(setup, sizes[0].max(sizes[1])).min(map.extent_from(homes[side]).1);
+            let is_mixed = sizes[side] <= front as usize || groups[side].iter().any(Vec::is_empty);
+            Line {
+                groups: if is_mixed { vec![groups[side].concat()] } else { groups[side].to_vec() },
+                front,
+                ranks: ranks(sizes[side], front),
+            }
+        });
         let depth = map.extent_from(homes[0]).0.min(map.extent_from(homes[1]).0);
         let widest = depth + 1 - sides[0].ranks.max(1) - sides[1].ranks.max(1);
         let is_drawn_up = sides.iter().any(|line| line.ranks > 0);

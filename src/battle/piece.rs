@@ -52,7 +52,9 @@ pub struct Piece<S> {
     pub status: Status,
     pub facing: u8,
     /// Its place on its radar.
-    pub slot: u8,
+    pub slot: u16,
+    /// It is of a mob, and has no orders or target: it goes for the nearest enemy, and nothing else.
+    pub is_simple: bool,
     pub flies: bool,
     /// The enemy wins by slaying it, or loses if it escapes.
     pub is_prize: bool,

@@ -177,6 +177,8 @@ pub struct Plan {
     pub paid_units: Vec<usize>,
     /// The entries that do not all stand on the field from the start.
     pub(super) latecomers: Vec<usize>,
+    /// Something is timed or drawn besides the deployment: surprise, arrivals, gates or an objective.
+    pub(super) is_scripted: bool,
     /// For each set of open gates.
     by_land: Vec<OnceLock<Routes>>,
     by_air: OnceLock<Routes>,
@@ -255,6 +257,7 @@ impl Plan {
                 .flat_map(|entry| entry.units.clone())
                 .collect(),
             by_air: OnceLock::new(),
+            is_scripted: true,
             map: ground.map,
             warnings: Vec::new(),
             armies,
@@ -267,6 +270,11 @@ impl Plan {
             factors,
             lines,
         };
+        let is_timed = |army: &Army| {
+            army.surprised > Chance::default() || army.objectives.take.is_some() || army.objectives.survive.is_some()
+        };
+        plan.is_scripted = plan.armies.iter().any(is_timed)
+            || !(plan.latecomers.is_empty() && plan.gates.is_empty() && plan.lines.posted.is_empty());
         if problems.is_empty() {
             plan.check_sites(setup, &mut problems);
             plan.check_goals(setup, &mut problems);

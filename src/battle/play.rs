@@ -2,9 +2,12 @@
 
 use super::cells::Cells;
 use super::search::Search;
-use super::{Battle, Delays, HeroState, Log, Occupant, Piece, Plan, Record, Rules, Status, UnitRecord, Verdict};
+use super::{
+    Aim, Battle, Delays, HeroState, Log, Occupant, Orders, Piece, Plan, Record, Rules, Status, UnitRecord, Verdict,
+};
 use crate::dice::Stream;
 use crate::field::{Pos, Radar};
+use crate::scenario::Tactics;
 
 /// What earlier battles of a campaign left.
 #[derive(Clone, Debug, Default)]
@@ -50,6 +53,8 @@ fn enlist<R: Rules>(plan: &Plan, rules: &R, id: usize, veteran: Option<(i32, i32
         },
         facing: 0,
         slot: 0,
+        is_simple: (entry.orders, entry.aim, plan.armies[unit.side].tactics)
+            == (Orders::Advance, Aim::Nearest, Tactics::Blunt),
         flies: entry.profile.flies,
         is_prize: plan.is_prize(id),
         has_heroes: !unit.heroes.is_empty(),
@@ -64,12 +69,14 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
         let map = &plan.map;
         let can_break = plan.armies.iter().any(|army| army.breaks_at.is_some())
             || plan.entries.iter().any(|entry| entry.breaks_at.is_some());
-        let most_pieces = |side: usize| -> usize {
-            plan.entries
-                .iter()
-                .filter(|entry| entry.side == side)
-                .map(|entry| entry.units.len() * (1 + entry.profile.splinters as usize))
-                .sum()
+        let radar = |side: usize| {
+            let own = || plan.entries.iter().filter(|entry| entry.side == side);
+            let most = own().map(|entry| entry.units.len() * (1 + entry.profile.splinters as usize)).sum();
+            Radar::new(
+                map,
+                own().map(|entry| entry.units.len()).sum(),
+                if purpose == Purpose::Veterans { usize::MAX } else { most },
+            )
         };
         let [attack, defend, nerve, whim] = Stream::for_battle(0, 0);
         Self {
@@ -77,8 +84,7 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
             rules,
             pieces: Vec::new(),
             order: Default::default(),
-            radars: [0, 1, 0, 1]
-                .map(|side| Radar::new(map, if purpose == Purpose::Veterans { usize::MAX } else { most_pieces(side) })),
+            radars: [0, 1, 0, 1].map(radar),
             blows: [attack, defend],
             nerve,
             whim,
@@ -107,6 +113,8 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
             last_blood: 0,
             is_unsettled: false,
             is_decided: false,
+            has_veterans: false,
+            has_gaps: false,
             can_break,
             is_watched: can_break || purpose == Purpose::Details,
             is_detailed: purpose == Purpose::Details,
@@ -118,13 +126,18 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
         self.set_up(seed, number, carry);
         let mut is_over = self.is_over();
         self.close_round();
+        let is_scripted = self.plan.is_scripted || self.is_detailed || L::IS_KEPT || cfg!(debug_assertions);
         while !is_over {
             self.round += 1;
-            self.admit();
+            if is_scripted {
+                self.admit();
+            }
             R::play_round(self);
-            is_over = self.judge_round();
-            self.pull_triggers();
-            self.close_round();
+            is_over = (is_scripted || self.is_unsettled || self.round == self.plan.max_rounds) && self.judge_round();
+            if is_scripted {
+                self.pull_triggers();
+                self.close_round();
+            }
         }
         self.close_record();
         &self.record
@@ -143,7 +156,9 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
             self.whole[piece.side()] += i64::from(piece.men);
         }
         self.away = self.whole;
-        self.schedule();
+        if self.plan.is_scripted {
+            self.schedule();
+        }
         self.deploy();
         R::begin(self);
         self.is_unsettled |= self.radars[..2].iter().any(Radar::is_empty);
@@ -158,7 +173,8 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
         self.order.iter_mut().for_each(Vec::clear);
         self.radars.iter_mut().for_each(Radar::clear);
         (self.force, self.whole, self.has_withdrawn) = Default::default();
-        (self.round, self.last_attack, self.last_blood, self.is_unsettled, self.is_decided) = Default::default();
+        (self.has_gaps, self.round, self.last_attack, self.last_blood, self.is_unsettled, self.is_decided) =
+            Default::default();
         let record = &mut self.record;
         (record.unit_turns, record.first_strike, record.first_blood, record.first_rout, record.stall) =
             Default::default();
@@ -168,6 +184,7 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
     }
 
     fn bring_survivors(&mut self, carry: &Carry) {
+        self.has_veterans = true;
         for (id, &veteran) in carry.units.iter().enumerate().filter(|(_, veteran)| veteran.is_some()) {
             self.pieces[id] = enlist(self.plan, self.rules, id, veteran);
         }

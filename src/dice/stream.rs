@@ -28,10 +28,13 @@ impl Stream {
         let mut of_seed = SplitMix64::seed_from_u64(seed);
         let mut word = SplitMix64::seed_from_u64(battle ^ of_seed.next_u64()).next_u64();
         let mut words = SplitMix64::seed_from_u64(word ^ of_seed.next_u64());
-        [(); N].map(|()| {
-            let state = u128::from(std::mem::replace(&mut word, words.next_u64())) << 64 | u128::from(word);
-            Self(Xoroshiro128PlusPlus::from_seed(state.to_le_bytes()))
-        })
+        std::array::from_fn(
+            #[inline(always)]
+            |_| {
+                let state = u128::from(std::mem::replace(&mut word, words.next_u64())) << 64 | u128::from(word);
+                Self(Xoroshiro128PlusPlus::from_seed(state.to_le_bytes()))
+            },
+        )
     }
 
     #[inline]
@@ -57,9 +60,15 @@ impl Stream {
         (((u128::from(bits) * u128::from(sides as u32)) >> 64) as i32 + 1, bits as u32)
     }
 
+    /// A draw to hold against several chances.
+    #[inline]
+    pub fn chance(&mut self) -> Chance {
+        Chance(self.bits())
+    }
+
     #[inline]
     pub fn happens(&mut self, chance: Chance) -> bool {
-        self.bits() < chance.0
+        self.chance() < chance
     }
 
     #[inline]

@@ -37,7 +37,7 @@ impl Table {
         Self { least: distribution.least(), guide: guide.collect(), bounds, shift }
     }
 
-    #[inline]
+    #[inline(always)]
     fn draw(&self, bits: u64) -> i64 {
         let mut index = usize::from(self.guide[(bits >> self.shift) as usize]);
         while self.bounds[index] < bits {
@@ -69,14 +69,18 @@ impl Sums {
         Self::new(&Distribution::new(0, vec![1.0 - chance, chance]), most)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn draw(&self, count: i32, stream: &mut Stream) -> i64 {
-        let (top, mut left, mut total) = (self.0.len() - 1, count as usize, 0);
-        while left > top {
-            total += self.0[top].draw(stream.bits());
-            left -= top;
+        match self.0.get(count as usize) {
+            Some(table) => table.draw(stream.bits()),
+            None => self.draw_in_parts(count as usize, stream),
         }
-        total + self.0[left].draw(stream.bits())
+    }
+
+    #[inline(never)]
+    fn draw_in_parts(&self, count: usize, stream: &mut Stream) -> i64 {
+        let top = self.0.len() - 1;
+        (0..count / top).map(|_| self.0[top].draw(stream.bits())).sum::<i64>() + self.0[count % top].draw(stream.bits())
     }
 }
 
@@ -111,7 +115,7 @@ impl Pool {
         self.mean
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn roll(&self, count: i32, stream: &mut Stream) -> i64 {
         match &self.sums {
             Some(sums) => sums.draw(count, stream),

@@ -98,7 +98,8 @@ pub enum Tiling {
     Hex,
 }
 
-const BORDER: Pos = pos(2, 1);
+/// Wide enough that every cell within two steps of the map has a slot.
+const BORDER: Pos = pos(2, 2);
 
 /// The fewest sides to turn through, from each facing to each set of facings.
 const TURNS: [[u8; 64]; 6] = {

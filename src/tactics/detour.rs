@@ -5,9 +5,11 @@ use super::walk::{Budget, Heights};
 use crate::battle::{Battle, Log, Visit};
 use crate::field::{Pos, Tiling, UNREACHABLE, directions_in};
 
-/// A blocked unit looks through this many cells for each turn that it has been blocked. It looks on its 2nd, 4th,
-/// 8th … such turn, so a packed rear rank costs little, and yet any way round is found in the end.
-const CELLS_PER_BLOCKED_TURN: usize = 10;
+/// A blocked unit looks through this many cells for each turn that it has been blocked. It looks on its 4th, 8th,
+/// 16th … such turn, so a packed rear rank costs little, and yet any way round is found in the end.
+const CELLS_PER_BLOCKED_TURN: usize = 8;
+/// An army of more units than this stands in several ranks.
+const IN_RANKS: usize = 24;
 
 impl<R: Fighting, L: Log> Battle<'_, R, L> {
     /// Spends the move of a unit that cannot go downhill. `beside` is a unit that it would do to get next to. True if
@@ -21,7 +23,16 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         if !is_under_way && self.turn_downhill(id, march, heights) {
             return false;
         }
-        if is_under_way || beside.is_none() || (blocked > 1 && blocked.is_power_of_two()) {
+        // The rear ranks of a large army are its reserve, and do well to wait for a gap.
+        let is_in_ranks = self.radars[self.pieces[id].side()].len() > IN_RANKS;
+        let patience = if self.quiet_rounds() > 0 {
+            2
+        } else if is_in_ranks {
+            16
+        } else {
+            4
+        };
+        if is_under_way || beside.is_none() || (blocked >= patience && blocked.is_power_of_two()) {
             let level = if is_under_way { self.pieces[id].delays.detour } else { self.height(heights, from) };
             let is_urgent = self.quiet_rounds() >= 2 && blocked.is_power_of_two();
             let cells = if is_urgent || is_under_way {

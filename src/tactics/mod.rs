@@ -86,13 +86,13 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
     #[inline(always)]
     pub fn engage(&mut self, id: usize, reach: &Reach) -> Option<Strike> {
         let piece = &self.pieces[id];
-        if piece.orders != Orders::Advance {
+        if !piece.is_simple && piece.orders != Orders::Advance {
             return self.do_duty(id, *reach);
         }
         // Most turns are spent toe to toe with an enemy, and need no search.
         let (pos, adjacent) = (piece.pos, self.standing_around(piece.pos, piece.enemy()));
         if R::TILING == Tiling::Square && adjacent != 0 && reach.range > 0 && !reach.splashes {
-            let is_direct = piece.aim == Aim::Nearest && piece.tactics != Tactics::Cunning;
+            let is_direct = piece.is_simple;
             if is_direct
                 || (piece.aim == Aim::Best
                     && piece.tactics == Tactics::Sensible

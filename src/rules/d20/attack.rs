@@ -1,5 +1,6 @@
 //! A unit's attack, the heroes on both ends of it, and the free attacks that reloading gives.
 
+use super::card::Card;
 use super::fields::{Damage as DamageRule, Overkill};
 use super::volley::{Chances, Damage, Volley};
 use super::weapon::{Arms, Mode, Weapon};
@@ -38,12 +39,39 @@ struct Mark {
 impl<'a, L: Log> Fight<'a, L> {
     /// A unit's attack in its own turn.
     #[inline(always)]
-    pub(super) fn attack(&mut self, id: usize, target: usize, has_moved: bool) {
+    pub(super) fn attack(&mut self, id: usize, card: &'a Card, target: usize, has_moved: bool) {
+        let (piece, victim) = (&self.pieces[id], &self.pieces[target]);
+        let Some(weapon) = card.arms.sole_melee().filter(|_| !(piece.has_heroes | victim.has_heroes)) else {
+            return self.attack_in_full(id, target, has_moved);
+        };
+        let (side, attacks) = (piece.side(), self.crowd(piece.men, victim.men) * weapon.keys.times);
+        let mark = self.mark_of(target);
+        self.tell(|fight| fight.assault_line(&fight.assault(id, target), Mode::Melee));
+        let total = self.volley(side, weapon, weapon.keys.bonus[0], attacks, mark, 1);
+        self.mark(id, Used::ACTED | MELEE);
+        self.hurt(side, target, total, Percent(0), false);
+    }
+
+    /// For any routine, and with heroes on either end.
+    #[inline(never)]
+    fn attack_in_full(&mut self, id: usize, target: usize, has_moved: bool) {
         let assault = Assault { iteratives: if has_moved { 1 } else { usize::MAX }, ..self.assault(id, target) };
         let reloads = self.resolve(assault);
         if self.pieces[id].has_heroes || reloads {
             self.follow_up(assault, reloads);
         }
+    }
+
+    /// How many creatures can get at so many in melee.
+    #[inline(always)]
+    pub(super) fn crowd(&self, creatures: i32, victims: i32) -> i32 {
+        creatures.min(self.rules.house.crowding * victims)
+    }
+
+    #[inline(always)]
+    fn mark_of(&self, target: usize) -> Mark {
+        let state = &self.pieces[target].state;
+        Mark { ac: state.ac + self.fortification(target), hit_points: state.each }
     }
 
     #[inline(always)]
@@ -108,16 +136,16 @@ impl<'a, L: Log> Fight<'a, L> {
     }
 
     /// Rolls an assault and deals its damage. True if the attacker must now reload.
-    #[inline(always)]
+    #[inline(never)]
     fn resolve(&mut self, mut assault: Assault<'a>) -> bool {
         let Assault { id, target, arms, spent, .. } = assault;
         let distance = self.distance(id, target);
         let Some(mode) = arms.mode(spent, distance) else { return false };
         let (victim, side) = (&self.pieces[target], self.pieces[id].side());
-        let mark = Mark { ac: self.card(target).ac + self.fortification(target), hit_points: victim.state.each };
+        let mark = self.mark_of(target);
         let (mut cover, mut reloads) = (Percent(0), false);
         if mode == Mode::Melee {
-            assault.creatures = assault.creatures.min(self.rules.house.crowding * victim.men);
+            assault.creatures = self.crowd(assault.creatures, victim.men);
         } else {
             cover = self.terrain_under(target).cover;
             reloads = !assault.is_free && arms.usable(mode, spent, distance).any(|weapon| weapon.keys.reload);
@@ -142,9 +170,7 @@ impl<'a, L: Log> Fight<'a, L> {
             }
         }
         self.mark(id, Used::ACTED | MELEE << mode as u32 | if reloads { STAGGERED } else { 0 });
-        let damage = self.cut(total, cover, assault.is_halved);
-        self.note_attack(side, damage > 0);
-        self.hurt(target, damage, cover, assault.is_halved);
+        self.hurt(side, target, total, cover, assault.is_halved);
         reloads
     }
 
@@ -247,7 +273,9 @@ impl<'a, L: Log> Fight<'a, L> {
     }
 
     #[inline(always)]
-    fn hurt(&mut self, id: usize, damage: i64, cover: Percent, is_halved: bool) {
+    fn hurt(&mut self, by: usize, id: usize, total: i64, cover: Percent, is_halved: bool) {
+        let damage = self.cut(total, cover, is_halved);
+        self.note_attack(by, damage > 0);
         let (before, each) = (self.pieces[id].men, self.pieces[id].state.each);
         let health = (i64::from(self.pieces[id].health) - damage).max(0) as i32;
         let men = (health as u32).div_ceil(each as u32) as i32;

@@ -29,19 +29,22 @@ impl Fighting for D20 {
     #[inline(always)]
     fn harm<L: Log>(fight: &Fight<'_, L>, id: usize, target: usize, distance: i32) -> f32 {
         let (piece, victim, arms) = (&fight.pieces[id], &fight.pieces[target], &fight.card(id).arms);
-        let ac = fight.card(target).ac + fight.fortification(target);
-        let (mode, creatures) = match arms.mode(piece.state.spent, distance) {
-            Some(Mode::Melee) => (Mode::Melee, piece.men.min(fight.rules.house.crowding * victim.men) as f32),
-            Some(Mode::Ranged) => {
-                (Mode::Ranged, piece.men as f32 * (1.0 - fight.terrain_under(target).cover.share() as f32))
-            }
-            None => return f32::from(piece.has_heroes),
+        let (ac, crowd) = (victim.state.ac + fight.fortification(target), fight.crowd(piece.men, victim.men) as f32);
+        if let Some(weapon) = arms.sole_melee().filter(|_| distance == 1) {
+            return crowd * weapon.expected_at(weapon.keys.bonus[0], ac, 1);
+        }
+        let Some(mode) = arms.mode(piece.state.spent, distance) else { return f32::from(piece.has_heroes) };
+        let creatures = if mode == Mode::Melee {
+            crowd
+        } else {
+            piece.men as f32 * (1.0 - fight.terrain_under(target).cover.share() as f32)
         };
         creatures * arms.expected(mode, piece.state.spent, ac, distance)
     }
 
     #[inline(always)]
     fn menace<L: Log>(fight: &Fight<'_, L>, id: usize) -> f32 {
-        fight.pieces[id].men as f32 * fight.card(id).menace + 0.01
+        let piece = &fight.pieces[id];
+        piece.men as f32 * piece.state.menace + 0.01
     }
 }

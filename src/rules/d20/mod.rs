@@ -45,6 +45,9 @@ pub struct D20 {
 pub struct State {
     /// One creature's hit points.
     each: i32,
+    /// From its card, kept here because every enemy that weighs it up looks at them.
+    ac: i32,
+    menace: f32,
     /// In tenths.
     quality: i32,
     /// Its initiative roll, with noise in the low bits; 0 until it has rolled.
@@ -95,7 +98,11 @@ impl Rules for D20 {
         let card = &self.cards[entry];
         let (quality, each) =
             experience.map_or((card.quality, card.each), |quality| (quality, card.hit_points.at(quality)));
-        Recruit { health: count * each, men: count, state: State { each, quality, ..State::default() } }
+        Recruit {
+            health: count * each,
+            men: count,
+            state: State { each, ac: card.ac, menace: card.menace, quality, ..State::default() },
+        }
     }
 
     fn begin<L: Log>(battle: &mut Fight<'_, L>) {

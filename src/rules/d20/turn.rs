@@ -67,20 +67,26 @@ impl<L: Log> Fight<'_, L> {
 
     #[inline(always)]
     fn take_turn(&mut self, id: usize) {
-        let reach = D20::reach(self, id);
-        if self.pieces[id].status == Status::Routed && !self.rallies(id) {
+        let (piece, card) = (&self.pieces[id], self.card(id));
+        let from = piece.pos;
+        let present_reach;
+        let reach = if card.arms.is_limited || piece.has_heroes {
+            present_reach = D20::reach(self, id);
+            &present_reach
+        } else {
+            &card.reach
+        };
+        if piece.status == Status::Routed && !self.rallies(id) {
             return self.flee(id, reach.march);
         }
-        let from = self.pieces[id].pos;
-        let Some(strike) = self.engage(id, &reach) else { return };
-        let piece = &self.pieces[id];
+        let Some(strike) = self.engage(id, reach) else { return };
         if reach.close > 1
-            && piece.tactics != Tactics::Blunt
-            && piece.orders == Orders::Advance
             && strike.spent < reach.steps
+            && self.pieces[id].tactics != Tactics::Blunt
+            && self.pieces[id].orders == Orders::Advance
         {
             self.keep_distance(id, reach.after(strike.spent), Some(strike.target));
         }
-        self.attack(id, strike.target, self.pieces[id].pos != from);
+        self.attack(id, card, strike.target, self.pieces[id].pos != from);
     }
 }

@@ -7,7 +7,7 @@ use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 
 use super::LARGEST_UNIT;
 use super::fields::Critical;
-use crate::dice::{Dice, Pool, Stream, Sums};
+use crate::dice::{Chance, Dice, Pool, Stream, Sums};
 
 /// The most tables of each kind that are kept for later scenarios.
 const MOST_REMEMBERED: usize = 64;
@@ -62,13 +62,16 @@ impl Chances {
 pub struct Odds {
     hits: Arc<Sums>,
     criticals: Arc<Sums>,
+    /// Of one attack missing, and of its not being a critical hit.
+    lone: [Chance; 2],
 }
 
 impl Odds {
     pub fn new(chances: Chances) -> Self {
         static BINOMIALS: Memory<u64, Sums> = LazyLock::new(Mutex::default);
         let binomial = |chance: f64| remembered(&BINOMIALS, chance.to_bits(), || Sums::binomial(chance, LARGEST_UNIT));
-        Self { hits: binomial(chances.hit), criticals: binomial(chances.critical) }
+        let lone = [1.0 - chances.hit, 1.0 - chances.hit * chances.critical].map(Chance::new);
+        Self { hits: binomial(chances.hit), criticals: binomial(chances.critical), lone }
     }
 }
 
@@ -128,6 +131,12 @@ pub struct Volley {
 impl Volley {
     #[inline(always)]
     pub fn roll(attacks: i32, odds: &Odds, damage: &Damage, stream: &mut Stream) -> Self {
+        if attacks == 1 {
+            let draw = stream.chance();
+            let (hits, criticals) = (i32::from(draw >= odds.lone[0]), i32::from(draw >= odds.lone[1]));
+            let pool = std::hint::select_unpredictable(criticals > 0, &damage.critical, &damage.hit);
+            return Self { hits, criticals, damage: pool.roll(hits, stream) };
+        }
         let hits = odds.hits.draw(attacks, stream) as i32;
         let criticals = odds.criticals.draw(hits, stream) as i32;
         Self {

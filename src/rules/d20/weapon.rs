@@ -73,11 +73,14 @@ impl Weapon {
     /// One creature's mean damage with its first attack, and with its later iterative ones.
     #[inline(always)]
     pub fn expected(&self, ac: i32, distance: i32) -> (f32, f32) {
-        let of = |&bonus: &i32| {
-            let (needed, has_disadvantage) = self.needs(bonus, ac, distance);
-            self.expected[usize::from(has_disadvantage)][needed as usize - 2] * self.keys.times as f32
-        };
+        let of = |bonus: &i32| self.expected_at(*bonus, ac, distance);
         (of(&self.keys.bonus[0]), self.keys.bonus[1..].iter().map(of).sum())
+    }
+
+    #[inline(always)]
+    pub fn expected_at(&self, bonus: i32, ac: i32, distance: i32) -> f32 {
+        let (needed, has_disadvantage) = self.needs(bonus, ac, distance);
+        self.expected[usize::from(has_disadvantage)][needed as usize - 2] * self.keys.times as f32
     }
 }
 
@@ -85,6 +88,7 @@ impl Weapon {
 pub struct Arms {
     pub routines: [Vec<Weapon>; 2],
     pub is_limited: bool,
+    is_sole_melee: bool,
 }
 
 impl Arms {
@@ -95,7 +99,14 @@ impl Arms {
             None => attacks.iter().map(|attack| Weapon::new(attack, mode)).collect::<Result<Vec<Weapon>, Problem>>(),
         };
         let is_limited = melee.iter().chain(ranged).any(|attack| attack.value.uses.is_some());
-        Ok(Self { routines: [routine(melee, Mode::Melee)?, routine(ranged, Mode::Ranged)?], is_limited })
+        let is_sole_melee = !is_limited && ranged.is_empty() && matches!(melee, [only] if only.value.bonus.len() == 1);
+        Ok(Self { routines: [routine(melee, Mode::Melee)?, routine(ranged, Mode::Ranged)?], is_limited, is_sole_melee })
+    }
+
+    /// The one melee attack of a creature that has nothing else, as most have.
+    #[inline(always)]
+    pub fn sole_melee(&self) -> Option<&Weapon> {
+        self.routines[0].first().filter(|_| self.is_sole_melee)
     }
 
     /// The attacks of a routine that reach that far and are not used up.

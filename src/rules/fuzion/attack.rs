@@ -46,7 +46,7 @@ impl<L: Log> Fight<'_, L> {
 
     #[inline(always)]
     pub(super) fn av(&self, id: usize) -> i32 {
-        self.card(id).av + i32::from(self.pieces[id].state.turn.av_bonus) - self.penalty(id)
+        self.pieces[id].state.scaled.av + i32::from(self.pieces[id].state.turn.av_bonus) - self.penalty(id)
     }
 
     /// What 3d6 + AV must reach to hit `target` with a weapon from `distance`.
@@ -56,7 +56,7 @@ impl<L: Log> Fight<'_, L> {
         let evade = if victim.status == Status::Routed {
             0
         } else {
-            self.card(target).evade + i32::from(victim.state.turn.evade_bonus) - self.penalty(target)
+            self.pieces[target].state.scaled.evade + i32::from(victim.state.turn.evade_bonus) - self.penalty(target)
         };
         let is_area_fire = mode == Mode::Ranged && self.pieces[id].state.scaled.count >= AREA_FIRE_COUNT;
         self.fortification(target) + if is_area_fire { self.range_difficulty(weapon, distance) } else { evade + 10 }
@@ -197,7 +197,7 @@ impl<L: Log> Fight<'_, L> {
         cover: Percent,
     ) {
         let scaled = (dice * weapon.halves).div_euclid(2) + modifier;
-        let defense = self.card(target).defense + self.fortification(target);
+        let defense = self.pieces[target].state.scaled.defense + self.fortification(target);
         let damage = (if cover.0 > 0 { cover.cut(scaled.into()) as i32 } else { scaled } - defense).max(0);
         self.tell(|fight| {
             let steps = [

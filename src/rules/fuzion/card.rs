@@ -168,9 +168,6 @@ pub struct Card {
     pub keys: FormationKeys,
     pub given: CardKeys,
     pub count: i32,
-    pub av: i32,
-    pub evade: i32,
-    pub defense: i32,
     pub reach: Reach,
     /// Some weapon of its can be used up.
     pub is_limited: bool,
@@ -200,9 +197,6 @@ impl Card {
         }
         let mut card = Self {
             count,
-            av: given.av.unwrap_or(stats.combat + stats.skill + stats.accuracy),
-            evade: given.evade.unwrap_or(stats.combat + stats.skill),
-            defense: stats.armor,
             reach: Reach::default(),
             is_limited: weapons().any(|weapon| weapon.uses.is_some()),
             menace: weapons().map(|weapon| weapon.dice.mean() as f32).fold(0.0, f32::max),

@@ -65,7 +65,7 @@ impl<L: Log> Fight<'_, L> {
         else {
             return;
         };
-        let (soldier, foe) = (&self.rules.heroes[hero], self.card(target));
+        let (soldier, foe) = (&self.rules.heroes[hero], self.pieces[target].state.scaled);
         let Some(weapon) =
             soldier.weapon(Mode::Melee).filter(|_| soldier.leader.as_ref().is_some_and(|leader| leader.duels))
         else {
@@ -79,7 +79,7 @@ impl<L: Log> Fight<'_, L> {
         let dice = if roll == 18 { weapon.dice.dice().most() } else { dice };
         let (damage, hits) = (
             if roll >= roll_needed(difficulty, av) { (dice - foe.defense).max(0) } else { 0 },
-            5 * foe.soldier.keys.physical,
+            5 * self.card(target).soldier.keys.physical,
         );
         let bonus: i16 = (2..=4).map(|quarters| i16::from(4 * damage >= quarters * hits)).sum();
         self.turn(id).av_bonus += bonus;

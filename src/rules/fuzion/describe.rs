@@ -65,12 +65,12 @@ impl Card {
         let mut card = vec![
             ("Individuals", count.to_string()),
             ("Move", plural(self.reach.march, "hex")),
-            ("AV", self.av.to_string()),
+            ("AV", scaled.av.to_string()),
         ];
         card.extend(self.soldier.attacks(scaled.modifier));
         card.extend([
-            ("Defense", self.defense.to_string()),
-            ("Evade", self.evade.to_string()),
+            ("Defense", scaled.defense.to_string()),
+            ("Evade", scaled.evade.to_string()),
             ("Scaled hits", scaled.hits.to_string()),
             ("CBR", format!("{}+", scaled.cbr)),
             ("Resistance", scaled.resistance.to_string()),

@@ -12,15 +12,26 @@ use crate::tactics::{Fighting, Reach};
 /// The chance that 3d6 rolls at least each number from 3 to 19.
 #[inline(always)]
 fn chance_of(roll: i32) -> f32 {
-    const WAYS: [u8; 17] = [216, 215, 212, 206, 196, 181, 160, 135, 108, 81, 56, 35, 20, 10, 4, 1, 0];
-    f32::from(WAYS[roll.clamp(3, 19) as usize - 3]) * (1.0 / 216.0)
+    const CHANCES: [f32; 17] = {
+        let mut chances = [
+            216.0, 215.0, 212.0, 206.0, 196.0, 181.0, 160.0, 135.0, 108.0, 81.0, 56.0, 35.0, 20.0, 10.0, 4.0, 1.0, 0.0,
+        ];
+        let mut roll = 0;
+        while roll < chances.len() {
+            chances[roll] /= 216.0;
+            roll += 1;
+        }
+        chances
+    };
+    CHANCES[roll.clamp(3, 19) as usize - 3]
 }
 
 impl<L: Log> Fight<'_, L> {
     /// About how many War Hits one hit takes.
     #[inline(always)]
     pub(super) fn expected_loss(&self, target: usize, weapon: &Weapon, modifier: i32, cover: Percent) -> f32 {
-        let (victim, defense) = (&self.pieces[target], self.card(target).defense + self.fortification(target));
+        let (victim, defense) =
+            (&self.pieces[target], self.pieces[target].state.scaled.defense + self.fortification(target));
         let dice_for = |damage: i32| {
             let scaled = if cover.0 == 0 {
                 damage + defense
@@ -56,6 +67,17 @@ impl<L: Log> Fight<'_, L> {
         hits * self.expected_loss(target, weapon, modifier, cover)
     }
 
+    #[inline(never)]
+    fn harm_by_magic(&self, id: usize, target: usize, distance: i32) -> f32 {
+        let has_other_means = self.pieces[id].has_heroes || self.card(id).soldier.presence > 0;
+        let spell = self.usable(id, Mode::Magic).filter(|spell| distance <= spell.hexes);
+        spell.map_or(0.0, |spell| self.worth(id, target, Mode::Magic, spell, distance)).max(if has_other_means {
+            0.001
+        } else {
+            0.0
+        })
+    }
+
     /// Ranks a target for an attack that is aimed during its phase.
     pub(super) fn appeal(&self, id: usize, target: usize, mode: Mode, weapon: &Weapon) -> u64 {
         self.rank_by_loss(id, target, self.worth(id, target, mode, weapon, self.distance(id, target)))
@@ -79,26 +101,25 @@ impl Fighting for Fuzion {
 
     #[inline(always)]
     fn harm<L: Log>(fight: &Fight<'_, L>, id: usize, target: usize, distance: i32) -> f32 {
-        let weapon =
-            |mode: Mode| fight.usable(id, mode).filter(|weapon| distance <= weapon.hexes).map(|weapon| (mode, weapon));
-        let chosen = match distance {
-            1 => weapon(Mode::Charge).filter(|_| fight.could_charge(id, target)).or_else(|| weapon(Mode::Melee)),
-            _ => weapon(Mode::Ranged).filter(|_| fight.may_shoot_at(id, target, distance)),
+        let (card, spent) = (fight.card(id), fight.pieces[id].state.spent);
+        let mode = match distance {
+            1 if card.usable(Mode::Charge, spent).is_some() && fight.could_charge(id, target) => Mode::Charge,
+            1 => Mode::Melee,
+            _ => Mode::Ranged,
         };
-        let harm = chosen.map_or(0.0, |(mode, weapon)| fight.worth(id, target, mode, weapon, distance));
-        if !fight.rules.has_magic {
-            return harm;
-        }
-        let has_other_means = fight.pieces[id].has_heroes || fight.card(id).soldier.presence > 0;
-        let by_magic = weapon(Mode::Magic).map_or(0.0, |(mode, spell)| fight.worth(id, target, mode, spell, distance));
-        harm.max(by_magic).max(if has_other_means { 0.001 } else { 0.0 })
+        let harm = match card.usable(mode, spent) {
+            Some(weapon) if distance == 1 || (distance <= weapon.hexes && fight.may_shoot_at(id, target, distance)) => {
+                fight.worth(id, target, mode, weapon, distance)
+            }
+            _ => 0.0,
+        };
+        if fight.rules.has_magic { harm.max(fight.harm_by_magic(id, target, distance)) } else { harm }
     }
 
     #[inline(always)]
     fn menace<L: Log>(fight: &Fight<'_, L>, id: usize) -> f32 {
-        let (card, piece) = (fight.card(id), &fight.pieces[id]);
         // Against an evade of 7, which is middling.
-        (card.menace + piece.state.scaled.modifier as f32 + 1.0) * chance_of(roll_needed(17, fight.av(id)))
+        fight.pieces[id].state.scaled.menace * chance_of(roll_needed(17, fight.av(id)))
     }
 
     /// A unit that is forced back into an enemy is destroyed, and one struck from the side cannot strike back.

@@ -53,7 +53,8 @@ pub struct Fuzion {
     /// Somebody has magic or presence, so the first phase is worth playing.
     has_magic: bool,
     has_reserves: bool,
-    has_chargers: [bool; 2],
+    /// The move of each side's fastest unit that can charge.
+    longest_charge: [i32; 2],
 }
 
 /// What lasts only for one turn.
@@ -214,13 +215,14 @@ impl Book for Fuzion {
             .any(|soldier| soldier.presence > 0 || soldier.weapon(Mode::Magic).is_some());
         let has_reserves =
             cards.iter().any(|card| card.keys.reserve) || sides.iter().any(|side| side.withdraws_at.is_some());
-        let charges = |side: usize| {
+        let chargers = |side: usize| {
             cards
                 .iter()
                 .zip(&setup.entries)
-                .any(|(card, entry)| entry.side == side && card.soldier.weapon(Mode::Charge).is_some())
+                .filter(move |(card, entry)| entry.side == side && card.soldier.weapon(Mode::Charge).is_some())
         };
-        Ok(Self { has_chargers: [0, 1].map(charges), cards, heroes, house, sides, has_magic, has_reserves })
+        let longest_charge = [0, 1].map(|side| chargers(side).map(|(card, _)| card.reach.steps).max().unwrap_or(0));
+        Ok(Self { cards, heroes, house, sides, has_magic, has_reserves, longest_charge })
     }
 
     fn card(&self, entry: usize, count: i32) -> super::Card {

@@ -42,7 +42,8 @@ impl<L: Log> Fight<'_, L> {
 
     #[inline(always)]
     pub(super) fn manoeuvre(&mut self, id: usize) {
-        let (reach, facing, side) = (Fuzion::reach(self, id), self.pieces[id].facing, self.pieces[id].side());
+        let (reach, facing, side, has_spears) =
+            (Fuzion::reach(self, id), self.pieces[id].facing, self.pieces[id].side(), self.card(id).keys.spear);
         let target = if self.is_locked(id) {
             self.stand_and_fight(id, reach)
         } else if self.scratch.withdraws_in[side] == Some(self.round) {
@@ -50,7 +51,7 @@ impl<L: Log> Fight<'_, L> {
             None
         } else if let Some(target) = self.aim_in_place(id, reach) {
             Some(target)
-        } else if self.card(id).keys.spear && self.awaits_charge(id, reach) {
+        } else if has_spears && self.awaits_charge(id, reach) {
             None
         } else {
             self.engage(id, &reach).map(|strike| strike.target)
@@ -90,7 +91,7 @@ impl<L: Log> Fight<'_, L> {
         let piece = &self.pieces[id];
         let could_wait =
             piece.tactics != Tactics::Blunt && piece.orders == Orders::Advance && piece.delays.waited < PATIENCE;
-        if !could_wait || !self.rules.has_chargers[piece.enemy()] {
+        if !could_wait || self.rules.longest_charge[piece.enemy()] <= reach.steps {
             return false;
         }
         let Some(nearest) = self.nearest_enemy(id) else { return false };

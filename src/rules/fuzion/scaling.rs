@@ -10,7 +10,7 @@ const SCALE: [(i32, i32, i32); 20] = [
     (375, 43, 22), (500, 45, 23), (750, 48, 24), (1000, 50, 25),
 ];
 
-/// The figures on a unit's card that depend on its size or its experience.
+/// The figures on a unit's card, at its size and with its experience.
 #[derive(Clone, Copy, Debug)]
 pub struct Scaled {
     pub count: i32,
@@ -18,6 +18,11 @@ pub struct Scaled {
     pub hits: i32,
     pub resistance: i32,
     pub cbr: i32,
+    pub av: i32,
+    pub evade: i32,
+    pub defense: i32,
+    /// The mean scaled damage of its best weapon.
+    pub menace: f32,
 }
 
 impl Scaled {
@@ -29,6 +34,10 @@ impl Scaled {
         let scaled = Self {
             count,
             modifier,
+            av: given.av.unwrap_or(soldier.combat + soldier.skill + soldier.accuracy),
+            evade: given.evade.unwrap_or(soldier.combat + soldier.skill),
+            defense: soldier.armor,
+            menace: card.menace + modifier as f32 + 1.0,
             hits: given.hits.unwrap_or(5 * soldier.physical + modifier),
             resistance: given.resistance.unwrap_or(3 * soldier.mental + resistance),
             cbr: given.cbr.unwrap_or((15 - soldier.skill).max(7).min(by_will)),

@@ -31,6 +31,7 @@ pub struct Blow {
 /// What adds to an attack, or takes from it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Force {
+    /// At an enemy, with no terrain or magic in play.
     Plain,
     /// With so many helpers.
     Swarm(i32),
@@ -130,24 +131,27 @@ impl<'a, L: Log> Fight<'a, L> {
 
     /// The quarters of its defense that a target keeps against an attack from a square.
     #[inline(always)]
-    pub(super) fn defense_kept(&self, from: Pos, victim: &Piece<State>) -> i32 {
+    pub(super) fn defense_kept(&self, from: Pos, victim: &Piece<State>, is_enemy: bool) -> i32 {
         let enemies = self.standing_around(victim.pos, victim.enemy());
-        // A flank needs an enemy behind, so with none, or with the attacker alone, there is none.
-        if enemies == 0
-            || (enemies.is_power_of_two()
-                && from == victim.pos + Tiling::Square.directions()[enemies.trailing_zeros() as usize % 4])
-        {
+        // Only a friend's area attack can flank a unit that has just one enemy next to it.
+        if is_enemy && enemies & enemies.wrapping_sub(1) == 0 {
             return 4;
         }
-        let behind = Tiling::Square.directions().iter().position(|&step| from + step == victim.pos);
-        if enemies == 0b1111 { 2 } else { 4 - behind.map_or(0, |direction| i32::from(enemies >> direction & 1)) }
+        let is_behind = |direction: usize| {
+            (enemies >> direction & 1 == 1) & (from + Tiling::Square.directions()[direction] == victim.pos)
+        };
+        4 - i32::from(is_behind(0) | is_behind(1) | is_behind(2) | is_behind(3) | (enemies == 0b1111))
+            - i32::from(enemies == 0b1111)
     }
 
     /// The attack of a unit that has nothing special about it.
     #[inline(always)]
-    pub(super) fn plain_attack(&mut self, id: usize, card: &Card, rating: Rating, target: usize) {
+    pub(super) fn plain_attack(&mut self, id: usize, card: &Card, rating: &Rating, target: usize) {
         let rating = rating.at(self.pieces[id].health).max(1);
-        let (slain, answers) = self.strike(id, card, target, rating, Force::Plain);
+        let (slain, answers) = match self.rules.has_terrain || card.has(Ability::Magical) {
+            false => self.strike(id, card, target, rating, Force::Plain),
+            true => (self.strike_with(id, target, rating, Force::Swarm(0)), true),
+        };
         if (slain == 0) | answers {
             self.after_attack(id, slain, &[target]);
         }
@@ -213,11 +217,17 @@ impl<'a, L: Log> Fight<'a, L> {
     #[inline(always)]
     fn strike(&mut self, id: usize, card: &Card, target: usize, rating: i32, force: Force) -> (i32, bool) {
         let (striker, victim) = (&self.pieces[id], &self.pieces[target]);
-        let (side, victim_card, health, is_enemy) =
-            (striker.side(), &self.rules.cards[victim.entry as usize], victim.health, victim.side != striker.side);
-        let mut blow =
-            Blow { quarters: self.defense_kept(striker.pos, victim), ..Blow::new(striker, card, victim, victim_card) };
-        if self.rules.has_terrain || card.has(Ability::Magical) {
+        let (side, victim_card, health, is_enemy) = (
+            striker.side(),
+            &self.rules.cards[victim.entry as usize],
+            victim.health,
+            force == Force::Plain || victim.side != striker.side,
+        );
+        let mut blow = Blow {
+            quarters: self.defense_kept(striker.pos, victim, is_enemy),
+            ..Blow::new(striker, card, victim, victim_card)
+        };
+        if force != Force::Plain && (self.rules.has_terrain || card.has(Ability::Magical)) {
             blow = self.in_special_play(blow, id, target);
         }
         match force {

@@ -223,7 +223,7 @@ impl Rating {
     }
 
     #[inline(always)]
-    pub fn at(self, health: i32) -> i32 {
+    pub fn at(&self, health: i32) -> i32 {
         self.flat + ((u128::from(self.slope) * u128::from(u64::from(health as u32) << 24)) >> 64) as i32
     }
 }

@@ -140,13 +140,16 @@ impl<L: Log> Fight<'_, L> {
     /// Friends are shaken only once every drop is made, since the checks are simultaneous.
     #[inline(never)]
     fn drop_together(&mut self, failures: usize) {
-        let mut failed = std::mem::take(&mut self.scratch.struck);
-        failed.clear();
-        failed.extend(self.scratch.units[..failures].iter().map(|&id| id as usize));
-        self.whim.shuffle(&mut failed);
-        failed.retain(|&id| self.drop_morale(id, self.pieces[id].state.morale.step(-1), RoutCause::FailedCheck));
-        failed.iter().for_each(|&id| self.shake_friends(id));
-        self.scratch.struck = failed;
+        let mut dropped = std::mem::take(&mut self.scratch.struck);
+        dropped.clear();
+        for index in 0..failures {
+            let id = self.scratch.units[index] as usize;
+            if self.drop_morale(id, self.pieces[id].state.morale.step(-1), RoutCause::FailedCheck) {
+                dropped.push(id);
+            }
+        }
+        dropped.iter().for_each(|&id| self.shake_friends(id));
+        self.scratch.struck = dropped;
     }
 
     /// A check for one event, at once.

@@ -10,8 +10,8 @@ impl<L: Log> Fight<'_, L> {
     #[inline(always)]
     pub(super) fn round_of_turns(&mut self) {
         let mut side = if self.surprised[DEFENDER] { ATTACKER } else { DEFENDER };
+        self.prune_order();
         for _ in 0..2 {
-            self.prune_order(side);
             for index in 0..self.order[side].len() {
                 self.take_turn(self.order[side][index] as usize);
                 if self.is_over() {
@@ -26,12 +26,28 @@ impl<L: Log> Fight<'_, L> {
     #[inline(always)]
     fn take_turn(&mut self, id: usize) {
         let piece = &self.pieces[id];
-        let (card, from, is_alone) = (&self.rules.cards[piece.entry as usize], piece.pos, !piece.has_heroes);
-        self.record.unit_turns += u64::from(piece.is_on_field());
+        let (card, is_alone) = (&self.rules.cards[piece.entry as usize], !piece.has_heroes);
+        let (is_ready, is_simple) = (piece.is_standing() && piece.state.morale > Morale::Miserable, piece.is_simple);
+        self.record.unit_turns += 1;
+        match &card.plain_attack {
+            Some(rating) if is_ready && is_alone && is_simple => {
+                if let Some(strike) = self.engage(id, &card.reach) {
+                    self.plain_attack(id, card, rating, strike.target);
+                }
+            }
+            _ => self.take_considered_turn(id),
+        }
+    }
+
+    /// The turn of a unit that may do something other than close and strike.
+    #[inline(never)]
+    fn take_considered_turn(&mut self, id: usize) {
+        let (piece, card) = (&self.pieces[id], self.card(id));
+        let (from, is_alone) = (piece.pos, !piece.has_heroes);
         if !(piece.is_standing() && piece.state.morale > Morale::Miserable) && !self.obeys(id) {
             return;
         }
-        let Some(rating) = card.plain_attack.filter(|_| is_alone) else { return self.take_full_turn(id) };
+        let Some(rating) = card.plain_attack.as_ref().filter(|_| is_alone) else { return self.take_full_turn(id) };
         match self.engage(id, &card.reach) {
             Some(strike) => {
                 self.plain_attack(id, card, rating, strike.target);
@@ -48,7 +64,8 @@ impl<L: Log> Fight<'_, L> {
             Status::Standing if self.nerve.below(4) > 0 => return true,
             Status::Standing => self.tell(|fight| format!("{} is miserable, and ignores its orders.", fight.name(id))),
             Status::Routed => self.rally_or_run(id),
-            _ => {}
+            // It left the field earlier in this round.
+            _ => self.record.unit_turns -= 1,
         }
         false
     }
