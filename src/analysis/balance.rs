@@ -94,6 +94,23 @@ pub fn balance(
     goal: Option<&str>,
     options: &Options,
 ) -> Result<Balance, Error> {
+    balance_on(scenario, vary.map(|vary| Axis::parse(scenario, vary)).transpose()?, goal, options)
+}
+
+/// Finds the value of one path that makes the fight fair, over a wide range about its present one.
+pub fn make_fair(scenario: &Scenario, path: &str, options: &Options) -> Result<Balance, Error> {
+    let blank = || Problem::new(format!("`{path}` has no value to start from")).help("give it one first");
+    let mut dial = Dial::new(scenario, path, 1.0).ok_or_else(blank)?;
+    dial.step = dial.now.parse::<f64>().map_or(1.0, |number| (number.abs() / 10.0).round().max(1.0));
+    balance_on(scenario, Some(dial.fine_axis(scenario, 4 * STEPS_TRIED)), None, options)
+}
+
+fn balance_on(
+    scenario: &Scenario,
+    axis: Option<Axis>,
+    goal: Option<&str>,
+    options: &Options,
+) -> Result<Balance, Error> {
     let game = scenario.compile()?;
     let balancer = Balancer {
         scenario,
@@ -101,9 +118,8 @@ pub fn balance(
         options,
         battles: options.count()?,
     };
-    let (changes, now, battles) = match vary {
-        Some(vary) => {
-            let axis = Axis::parse(scenario, vary)?;
+    let (changes, now, battles) = match axis {
+        Some(axis) => {
             options.progress.plan(3 * balancer.battles);
             let (change, battles) = balancer.solve(&axis)?;
             (vec![change], None, battles)

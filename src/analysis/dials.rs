@@ -74,8 +74,11 @@ impl Dial {
     /// The same span as [`Dial::axis`], in the finest steps that the field allows.
     pub fn fine_axis(&self, scenario: &Scenario, reach: i32) -> Axis {
         let (mut axis, step) = (self.axis(scenario, reach), self.finest_step());
-        if let [Ok(first), Ok(last)] = [0, axis.values.len() - 1].map(|index| axis.values.get(index).parse::<f64>()) {
-            axis.values = Values::range("", "", first, step, ((last - first) / step + 1e-6) as usize + 1);
+        let unit = if self.now.ends_with('%') { "%" } else { "" };
+        if let [Ok(first), Ok(last)] =
+            [0, axis.values.len() - 1].map(|index| axis.values.get(index).trim_end_matches(unit).trim().parse::<f64>())
+        {
+            axis.values = Values::range("", unit, first, step, ((last - first) / step + 1e-6) as usize + 1);
         }
         axis
     }

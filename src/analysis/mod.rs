@@ -18,7 +18,7 @@ mod weights;
 
 use std::sync::Arc;
 
-pub use balance::{Balance, Change, Point, balance};
+pub use balance::{Balance, Change, Point, balance, make_fair};
 pub use basis::Basis;
 pub use campaign::{Campaign, Overall, Stage, campaign};
 pub use compare::{Comparison, Variant, VariantResult, compare, hero_variants, tactics_variants};

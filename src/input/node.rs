@@ -137,6 +137,13 @@ impl Node {
         self.entries().iter().find(|(key, _)| key.name == name).map(|(_, node)| node)
     }
 
+    pub fn find(&self, steps: &[Step]) -> Option<&Node> {
+        steps.iter().try_fold(self, |node, step| match step {
+            Step::Key(key) => node.get(key),
+            Step::Index(index) => node.items().get(*index),
+        })
+    }
+
     pub fn get_mut(&mut self, name: &str) -> Option<&mut Node> {
         let Value::Table(entries) = &mut self.value else { return None };
         entries.iter_mut().find(|(key, _)| key.name == name).map(|(_, node)| node)

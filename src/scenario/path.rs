@@ -175,20 +175,14 @@ impl Scenario {
 
     /// The value in force at an address: as written, or from the unit's type, or from a roster.
     pub(crate) fn lookup(&self, steps: &[Step]) -> Option<&Node> {
-        fn walk<'a>(node: &'a Node, steps: &[Step]) -> Option<&'a Node> {
-            steps.iter().try_fold(node, |node, step| match step {
-                Step::Key(key) => node.get(key),
-                Step::Index(index) => node.items().get(*index),
-            })
-        }
         match steps {
             [Step::Key(section), Step::Key(name), rest @ ..] if section == "types" => {
-                walk(&self.type_named(name)?.1, rest)
+                self.type_named(name)?.1.find(rest)
             }
-            [_, _, Step::Index(_), Step::Key(field), ..] if walk(&self.root, &steps[..3])?.get(field).is_none() => {
-                walk(&self.type_named(&walk(&self.root, &steps[..3])?.get("type")?.plain()?)?.1, &steps[3..])
+            [_, _, Step::Index(_), Step::Key(field), ..] if self.root.find(&steps[..3])?.get(field).is_none() => {
+                self.type_named(&self.root.find(&steps[..3])?.get("type")?.plain()?)?.1.find(&steps[3..])
             }
-            _ => walk(&self.root, steps),
+            _ => self.root.find(steps),
         }
     }
 
@@ -201,22 +195,40 @@ impl Scenario {
     pub(crate) fn put(&mut self, address: &Address, mut value: Node) -> Result<(), Problems> {
         Self::tidy(self.vocabulary, address.shape, &mut value).or(())?;
         let mut root = self.root.clone();
-        let mut node = &mut root;
-        for (depth, step) in address.steps.iter().enumerate() {
-            node = match step {
-                Step::Index(index) => &mut node.items_mut()[*index],
-                Step::Key(key) => {
-                    if node.get(key).is_none() {
-                        let inherited = self.lookup(&address.steps[..=depth]).cloned();
-                        node.insert(key, inherited.unwrap_or_else(|| Node::table(value.place.clone())));
-                    }
-                    node.get_mut(key).expect("it was just inserted")
-                }
-            };
-        }
-        *node = value;
+        let place = value.place.clone();
+        *self.claim(&mut root, &address.steps, &place) = value;
         self.root = root;
         Ok(())
+    }
+
+    /// Takes a field out, and with it any table that this leaves empty inside a unit's or a hero's field.
+    pub(crate) fn unset(&mut self, address: &Address) {
+        let mut root = self.root.clone();
+        for (depth, step) in address.steps.iter().enumerate().rev() {
+            let Step::Key(key) = step else { continue };
+            let parent = self.claim(&mut root, &address.steps[..depth], &Place::Nowhere);
+            parent.remove(key);
+            if !parent.entries().is_empty() || depth <= 3 {
+                break;
+            }
+        }
+        self.root = root;
+    }
+
+    /// The value at some steps in a copy of the root, made from what is inherited if it is not there.
+    fn claim<'a>(&self, root: &'a mut Node, steps: &[Step], place: &Place) -> &'a mut Node {
+        steps.iter().enumerate().fold(root, |node, (depth, step)| match step {
+            Step::Index(index) => {
+                if node.items().is_empty() {
+                    *node = Node::table(place.clone());
+                }
+                &mut node.items_mut()[*index]
+            }
+            Step::Key(key) if node.get(key).is_some() => node.get_mut(key).expect("it is there"),
+            Step::Key(key) => {
+                node.insert(key, self.lookup(&steps[..=depth]).cloned().unwrap_or_else(|| Node::table(place.clone())))
+            }
+        })
     }
 }
 

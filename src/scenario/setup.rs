@@ -82,7 +82,7 @@ impl Setup {
         written: &Node,
         placed: &mut [bool],
     ) -> Result<Entry, Problem> {
-        let fields = with_type(scenario, written)?;
+        let fields = scenario.with_type(written)?;
         let keys = EntryKeys::read(&fields)?;
         let is_present = keys.copies > 0 && keys.count.as_ref().is_none_or(|count| count.value > 0);
         let mut find = |name: &At<String>| {
@@ -148,21 +148,24 @@ impl Entry {
     }
 }
 
-fn with_type(scenario: &Scenario, written: &Node) -> Result<Node, Problem> {
-    let mut fields = written.clone();
-    let Some(reference) = written.get("type") else { return Ok(fields) };
-    let name = String::read(reference)?;
-    let (_, of_type) = scenario.type_named(&name).ok_or_else(|| {
-        let known = suggestion(&name, scenario.types().map(|(key, _)| key.name.as_str()));
-        Problem::at(&reference.place, format!("there is no type `{name}`")).help(known)
-    })?;
-    if let Some(nested) = of_type.get("type") {
-        return Err(
-            Problem::at(&nested.place, "a type cannot have a type").help("give it the other type's fields instead")
-        );
+impl Scenario {
+    /// An entry's own fields over its type's.
+    pub(crate) fn with_type(&self, written: &Node) -> Result<Node, Problem> {
+        let mut fields = written.clone();
+        let Some(reference) = written.get("type") else { return Ok(fields) };
+        let name = String::read(reference)?;
+        let (_, of_type) = self.type_named(&name).ok_or_else(|| {
+            let known = suggestion(&name, self.types().map(|(key, _)| key.name.as_str()));
+            Problem::at(&reference.place, format!("there is no type `{name}`")).help(known)
+        })?;
+        if let Some(nested) = of_type.get("type") {
+            return Err(
+                Problem::at(&nested.place, "a type cannot have a type").help("give it the other type's fields instead")
+            );
+        }
+        for (key, value) in of_type.entries().iter().filter(|(key, _)| written.get(&key.name).is_none()) {
+            fields.insert(&key.name, value.clone());
+        }
+        Ok(fields)
     }
-    for (key, value) in of_type.entries().iter().filter(|(key, _)| written.get(&key.name).is_none()) {
-        fields.insert(&key.name, value.clone());
-    }
-    Ok(fields)
 }

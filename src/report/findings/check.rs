@@ -11,30 +11,7 @@ use crate::rules::{Card, Game};
 use crate::scenario::SIDES;
 
 pub fn check(game: &dyn Game, basis: &Basis) -> Report {
-    let (plan, deployment) = (game.plan(), game.deployment(basis.seed, 1));
-    let cells = if plan.map.tiling == Tiling::Hex { "hexes" } else { "squares" };
-    let gap = match plan.lines.gap {
-        _ if !plan.lines.is_drawn_up() => String::new(),
-        (least, most) if least == most => format!(" The lines start at a gap of {least}."),
-        (least, most) => format!(" The gap between the lines is drawn from {least} to {most} for each battle."),
-    };
-    let mut map = MapChart::new(plan);
-    map.marks = deployment
-        .tokens
-        .iter()
-        .map(|token| (crate::field::Cell { column: token.column, row: token.row }, token.side, 0.75))
-        .collect();
-    let field = Section::new("The field")
-        .everywhere([Block::Text(format!(
-            "{} × {} {cells}.{gap} This is how battle 1 starts:",
-            plan.map.columns, plan.map.rows
-        ))])
-        .in_terminal([Block::Code(map_text(plan, &deployment.tokens))])
-        .on_pages([Block::Chart(
-            "map",
-            Chart::new("Deployment", "Whatever is not fixed is drawn anew for each battle.", Body::Map(map)),
-        )])
-        .everywhere([Block::List(plan.map.terrain[2..].iter().map(terrain).chain(zones(plan)).collect())]);
+    let plan = game.plan();
     let listed = |heading: &str, items: &[String]| {
         Section::new(heading).everywhere((!items.is_empty()).then(|| Block::List(items.to_vec())))
     };
@@ -53,13 +30,45 @@ pub fn check(game: &dyn Game, basis: &Basis) -> Report {
                 .everywhere([Block::List((0..2).map(|side| army(game, side)).collect())])
                 .everywhere(rule_of_thumb),
             Section::new("Unit cards").everywhere([Block::Cards(cards(game))]),
-            field,
+            field_section(game, basis.seed),
             listed("Not modelled, so these fight without it", &basis.not_modelled),
             listed("Rulings in force (Evenfield's own, not the book's)", &basis.rulings),
         ],
         warnings: basis.warnings.clone(),
         sheets: Vec::new(),
     }
+}
+
+/// The map alone, for the workbench.
+pub fn field(game: &dyn Game, seed: u64) -> Report {
+    Report { sections: vec![field_section(game, seed)], ..Report::default() }
+}
+
+fn field_section(game: &dyn Game, seed: u64) -> Section {
+    let (plan, deployment) = (game.plan(), game.deployment(seed, 1));
+    let cells = if plan.map.tiling == Tiling::Hex { "hexes" } else { "squares" };
+    let gap = match plan.lines.gap {
+        _ if !plan.lines.is_drawn_up() => String::new(),
+        (least, most) if least == most => format!(" The lines start at a gap of {least}."),
+        (least, most) => format!(" The gap between the lines is drawn from {least} to {most} for each battle."),
+    };
+    let mut map = MapChart::new(plan);
+    map.marks = deployment
+        .tokens
+        .iter()
+        .map(|token| (crate::field::Cell { column: token.column, row: token.row }, token.side, 0.75))
+        .collect();
+    Section::new("The field")
+        .everywhere([Block::Text(format!(
+            "{} × {} {cells}.{gap} This is how battle 1 starts:",
+            plan.map.columns, plan.map.rows
+        ))])
+        .in_terminal([Block::Code(map_text(plan, &deployment.tokens))])
+        .on_pages([Block::Chart(
+            "map",
+            Chart::new("Deployment", "Whatever is not fixed is drawn anew for each battle.", Body::Map(map)),
+        )])
+        .everywhere([Block::List(plan.map.terrain[2..].iter().map(terrain).chain(zones(plan)).collect())])
 }
 
 fn army(game: &dyn Game, side: usize) -> String {

@@ -13,10 +13,10 @@ mod sweep;
 mod verdict;
 mod weights;
 
-pub use check::{cards, check};
+pub use check::{cards, check, field};
 use compare::tactics_table;
 pub use replay::{example_replays, replay_text};
-pub use run::{Extras, run};
+pub use run::{Extras, live, run};
 
 use super::chart::{Bar, Tone};
 use super::wording::{self, thousands};

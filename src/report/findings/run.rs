@@ -72,6 +72,27 @@ pub fn run(run: &Run, origin: &Origin, extras: Extras) -> Report {
     }
 }
 
+/// What the workbench shows as the GM edits.
+pub fn live(run: &Run) -> Report {
+    let warnings = Section::new("Warnings").on_pages(
+        (!run.basis.warnings.is_empty()).then(|| Block::List(super::first_few(&run.basis.warnings, MOST_LISTED))),
+    );
+    let left_out = Section::new("Not modelled")
+        .on_pages((!run.basis.not_modelled.is_empty()).then(|| Block::List(run.basis.not_modelled.clone())));
+    Report {
+        verdict: verdict::verdict(run),
+        sections: vec![
+            outcomes(run),
+            heroes(&run.heroes),
+            left_out,
+            cost::section(run),
+            hangs_on::section(run),
+            warnings,
+        ],
+        ..Report::default()
+    }
+}
+
 fn outcomes(run: &Run) -> Section {
     let [attacker, defender] = win_titles(&run.basis);
     let named: Vec<(String, _)> =

@@ -103,8 +103,11 @@ fn section(section: &Section) -> Markup {
 impl Report {
     /// The verdict and the sections, to go inside a page.
     pub fn html_fragment(&self) -> String {
-        let (lead, rest) = self.verdict.split_first().map_or(("", &[][..]), |(lead, rest)| (lead, rest));
-        html! { p.verdict { strong { (plain(lead)) } " " (plain(&rest.join(" "))) } @for one in &self.sections { (section(one)) } }.into_string()
+        let fragment = html! {
+            @if let [lead, rest @ ..] = &self.verdict[..] { p.verdict { strong { (plain(lead)) } " " (plain(&rest.join(" "))) } }
+            @for one in &self.sections { (section(one)) }
+        };
+        fragment.into_string()
     }
 
     pub fn html(&self) -> String {
