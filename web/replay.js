@@ -1,6 +1,7 @@
 // Steps through the battles in a report. Every text is set as text, never as markup.
 "use strict";
 
+/** @type {(name: string, attributes: Record<string, any>, text?: string) => SVGElement} */
 function svgElement(name, attributes, text = "") {
   const element = document.createElementNS("http://www.w3.org/2000/svg", name);
   Object.entries(attributes).forEach(([key, value]) => element.setAttribute(key, value));
@@ -8,6 +9,7 @@ function svgElement(name, attributes, text = "") {
   return element;
 }
 
+/** @type {(battle: { names: string[], grid: number[] }, token: any[]) => SVGElement} */
 function drawToken({ names, grid }, [name, side, column, row, facing, strength, routed]) {
   const [left, top, size, rise, shift] = grid;
   const [x, y] = [left + column * size + (row % 2) * shift, top + row * rise];

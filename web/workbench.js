@@ -1,8 +1,13 @@
 // The workbench. The scenario's text is its only state; the server edits it, checks it and plays it.
+/** @typedef {Record<string, any>} Json */
+
+/** @type {(id: string) => any} */
 const $ = (id) => document.getElementById(id);
 const page = Math.floor(Math.random() * 2 ** 48);
+/** @type {Json} */
 const state = { text: "", asked: 0, loaded: {}, open: new Set(["attacker.units.1", "defender.units.1"]) };
 
+/** @type {(tag: string, properties?: object, ...children: any[]) => any} */
 function element(tag, properties = {}, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...children.flat().filter(Boolean));
@@ -13,6 +18,7 @@ const describe = ({ place, message, help }) => [place && `${place}: `, message, 
 const say = (text) => ($("message").textContent = text);
 
 // Gives the answer, or nothing if it was refused or is out of date.
+/** @type {(call: string, question: object | Blob) => Promise<any>} */
 async function ask(call, question) {
   const body = question instanceof Blob ? question : JSON.stringify({ text: state.text, ...question });
   const response = await fetch(`/api/${call}`, { method: "POST", body }).catch(() => null);
@@ -22,6 +28,7 @@ async function ask(call, question) {
   if (response.status !== 409) say(answer.problems.slice(0, 5).map(describe).join("\n"));
 }
 
+/** @type {(rate: { count: number, rate: number, low: number, high: number }) => string} */
 function percent({ count, rate, low, high }) {
   if (rate < 0.001 || rate > 0.999) return count === 0 ? "never" : rate < 0.5 ? "<0.1%" : ">99.9%";
   return `${(100 * rate).toFixed(1)}% ±${(50 * (high - low)).toFixed(1)}`;
@@ -44,10 +51,11 @@ async function run() {
   }
 }
 
+/** @type {(problems: Json[]) => void} */
 function showProblems(problems) {
   const lines = state.text.split("\n");
   const goTo = (line) => {
-    const start = lines.slice(0, line - 1).join("\n").length + (line > 1);
+    const start = lines.slice(0, line - 1).join("\n").length + Number(line > 1);
     showTab("source");
     $("text").focus();
     $("text").setSelectionRange(start, start + lines[line - 1].length);
@@ -62,6 +70,7 @@ function showProblems(problems) {
 
 // Changes are made one at a time, and of those that wait for the same field only the last.
 let queue = Promise.resolve();
+/** @type {(question: Json, options?: { redraw?: boolean, message?: string }) => void} */
 function change(question, { redraw = true, message = "" } = {}) {
   state.latest = question;
   queue = queue.then(async () => {
@@ -80,6 +89,7 @@ function change(question, { redraw = true, message = "" } = {}) {
 }
 const edit = (action, options) => change({ edit: action }, options);
 
+/** @type {(path: string) => Promise<void>} */
 async function makeFair(path) {
   say("Looking for the value that makes it fair…");
   const answer = await ask("balance", { path, ticket: { page, number: ++state.asked } });
@@ -88,16 +98,18 @@ async function makeFair(path) {
 }
 
 // A value as it would be typed in a box.
+/** @type {(value: any) => string} */
 function typed(value) {
   if (Array.isArray(value)) return value.map(typed).join(", ");
   return typeof value === "object" ? `{ ${Object.entries(value).map(([key, item]) => `${key} = ${JSON.stringify(item)}`).join(", ")} }` : String(value);
 }
 
+/** @type {(name: string, kind: Json, box: HTMLInputElement, set: Function) => HTMLElement | undefined} */
 function slider(name, kind, box, set) {
   const [, number, unit] = /^(-?[\d.]+)\s*(%?)$/.exec(box.value || box.placeholder) ?? [];
   if (number === undefined) return;
-  const min = Math.max(kind.minimum ?? 0, Math.min(0, number - 5));
-  const max = unit ? 100 : Math.min(kind.maximum ?? Infinity, Math.max(10, Math.ceil(3 * number)));
+  const min = Math.max(kind.minimum ?? 0, Math.min(0, Number(number) - 5));
+  const max = unit ? 100 : Math.min(kind.maximum ?? Infinity, Math.max(10, Math.ceil(3 * Number(number))));
   const range = element("input", { type: "range", id: `${box.id}:slider`, min, max, step: kind.type === "number" ? 0.1 : 1, ariaLabel: `${name} slider` });
   range.value = number;
   range.oninput = () => set((box.value = range.value + unit), { redraw: false });
@@ -105,6 +117,7 @@ function slider(name, kind, box, set) {
 }
 
 // The controls for one field, made from its schema.
+/** @type {(name: string, schema: Json, value: any, path: string) => HTMLElement | HTMLElement[]} */
 function field(name, schema, value, path) {
   const forms = schema.anyOf ?? [schema];
   const [record, label] = [forms.find((form) => form.properties), name.replaceAll("_", " ")];
@@ -127,12 +140,14 @@ function field(name, schema, value, path) {
   return isNumber ? row(box, slider(label, kind, box, set), fair) : row(box);
 }
 
+/** @type {(title: string, key: string, ...children: any[]) => HTMLElement} */
 function section(title, key, ...children) {
   const ontoggle = ({ target }) => (target.open ? state.open.add(key) : state.open.delete(key));
   return element("details", { open: state.open.has(key), ontoggle }, element("summary", { id: `${key}:summary` }, title), children.flat());
 }
 
 // The fields that have a value or are among the `usual`, and the rest folded away.
+/** @type {(schema: Json, values: Json, path: string, usual: string[]) => (HTMLElement | false)[]} */
 function fields(schema, values, path, usual) {
   const all = Object.entries(schema.properties).filter(([name, own]) => name !== "units" && name !== "layout" && typeof own.additionalProperties !== "object");
   const draw = (isShown) => all.filter(([name]) => (name in values || usual.includes(name)) === isShown).flatMap(([name, own]) => field(name, own, values[name], `${path}.${name}`));
@@ -140,6 +155,7 @@ function fields(schema, values, path, usual) {
   return [...draw(true), more.length > 0 && section("More fields", `${path}:more`, more)];
 }
 
+/** @type {(side: Json, schema: Json, library: Json[]) => HTMLElement[]} */
 function drawSide(side, schema, library) {
   const unitSchema = schema.properties.units.anyOf[1];
   const withDefaults = state.forms.stats.filter((stat) => "default" in (unitSchema.properties[stat] ?? {}));
@@ -148,7 +164,7 @@ function drawSide(side, schema, library) {
     const usual = values.hero ? [] : ["name", "count", "copies", ...withDefaults];
     return section(title, path, fields(unitSchema, values, path, usual), element("div", { className: "actions" }, actions));
   };
-  const kinds = element("select", { id: `${side.path}:kind`, ariaLabel: `Type of unit to add to the ${side.path}` }, library.map((type, index) => new Option(type.name, index)));
+  const kinds = element("select", { id: `${side.path}:kind`, ariaLabel: `Type of unit to add to the ${side.path}` }, library.map((type, index) => new Option(type.name, String(index))));
   const add = button("Add unit", () => {
     state.open.add(`${side.path}.units.${side.units.length + 1}`);
     edit({ do: "add", side: side.path, ...library[kinds.value] });
@@ -174,13 +190,16 @@ function drawForms() {
   if (focused) $(focused)?.focus({ preventScroll: true });
 }
 
+const tabs = [...document.querySelectorAll("button")].filter((tab) => tab.dataset.tab);
+/** @type {(name: string) => void} */
 function showTab(name) {
-  for (const tab of document.querySelectorAll("[data-tab]")) {
+  for (const tab of tabs) {
     tab.ariaPressed = String(tab.dataset.tab === name);
     $(tab.dataset.tab).hidden = tab.dataset.tab !== name;
   }
 }
 
+/** @type {(name: string, text: string) => void} */
 function download(name, text) {
   const link = element("a", { href: URL.createObjectURL(new Blob([text])), download: name });
   link.click();
@@ -194,7 +213,7 @@ $("examples").onchange = ({ target }) => {
   const isSafe = state.text === state.saved || confirm("Replace the scenario? Changes that you have not downloaded will be lost.");
   if (target.value && isSafe) change({ text: (state.saved = start.examples[target.value].text) });
 };
-document.querySelectorAll("[data-tab]").forEach((tab) => (tab.onclick = () => showTab(tab.dataset.tab)));
+tabs.forEach((tab) => (tab.onclick = () => showTab(tab.dataset.tab)));
 $("text").oninput = () => change({ text: $("text").value, typed: true });
 $("load").onclick = () => $("upload").click();
 $("upload").onchange = async ({ target }) => {

@@ -230,7 +230,7 @@ impl Balancer<'_> {
             },
             also_near: crossings
                 .iter()
-                .filter(|crossing| Some(*crossing) != nearest)
+                .filter(|crossing| Some(*crossing) != nearest && best.abs_diff(crossing.0) > 2 * (last - first))
                 .filter(is_apart)
                 .take(3)
                 .map(|(low, high)| axis.values.get(low.midpoint(*high)))

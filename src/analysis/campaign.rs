@@ -93,7 +93,7 @@ fn link(scenarios: &[Scenario]) -> Result<(Vec<Link>, usize), Problems> {
         let (first_new, mut units, mut carried) = (places, Vec::new(), Vec::new());
         for (unit, key) in plan.units.iter().zip(&keys) {
             let (is_followed, is_shared) =
-                (unit.side == followed, copies.get(&(key.0.clone(), unit.side ^ 1)).is_some());
+                (unit.side == followed, copies.contains_key(&(key.0.clone(), unit.side ^ 1)));
             let namesakes = known.entry(key.clone()).or_default();
             let earlier = namesakes
                 .iter()

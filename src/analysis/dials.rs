@@ -75,8 +75,10 @@ impl Dial {
     pub fn fine_axis(&self, scenario: &Scenario, reach: i32) -> Axis {
         let (mut axis, step) = (self.axis(scenario, reach), self.finest_step());
         let unit = if self.now.ends_with('%') { "%" } else { "" };
-        if let [Ok(first), Ok(last)] =
-            [0, axis.values.len() - 1].map(|index| axis.values.get(index).trim_end_matches(unit).trim().parse::<f64>())
+        // None at all is playable where a very few are not.
+        let lowest = usize::from(self.path.ends_with("count") && self.now != "0" && axis.values.get(0) == "0");
+        if let [Ok(first), Ok(last)] = [lowest, axis.values.len() - 1]
+            .map(|index| axis.values.get(index).trim_end_matches(unit).trim().parse::<f64>())
         {
             axis.values = Values::range("", unit, first, step, ((last - first) / step + 1e-6) as usize + 1);
         }

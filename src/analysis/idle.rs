@@ -18,7 +18,17 @@ pub fn warnings(game: &dyn Game, tally: &Tally) -> Vec<String> {
     let plan = game.plan();
     let present = plan.entries.iter().enumerate().filter(|(_, entry)| !entry.units.is_empty());
     let mut warnings: Vec<String> = stalemates(plan, tally).into_iter().collect();
-    warnings.extend(present.filter_map(|(index, entry)| idle_in_entry(game, index, entry, tally.used[index].0)));
+    // Entries with the same idle things share a warning.
+    let mut idle: Vec<(String, Vec<&str>)> = Vec::new();
+    for (what, entry) in
+        present.filter_map(|(index, entry)| Some((idle_in_entry(game, index, entry, tally.used[index].0)?, entry)))
+    {
+        match idle.iter_mut().find(|(known, _)| *known == what) {
+            Some((_, names)) => names.push(&entry.name),
+            None => idle.push((what, vec![&entry.name])),
+        }
+    }
+    warnings.extend(idle.iter().map(|(what, names)| format!("{}: {what}", names.join(", "))));
     for (hero, used) in plan.heroes.iter().zip(&tally.used[plan.entries.len()..]) {
         let is_idle = hero.unit.is_some_and(|unit| {
             if hero.is_alone {
@@ -51,7 +61,7 @@ pub fn warnings(game: &dyn Game, tally: &Tally) -> Vec<String> {
 
 fn idle_in_entry(game: &dyn Game, index: usize, entry: &Contingent, used: u32) -> Option<String> {
     if !matches!(entry.arrival, Arrival::AtStart) && used & Used::ARRIVED == 0 {
-        return Some(format!("{} never came into play: every battle ended before it arrived.", entry.name));
+        return Some("never came into play, since every battle ended before the arrival.".into());
     }
     let shared = [
         (entry.starters().len() < entry.units.len(), Used::ARRIVED, "later waves"),
@@ -73,7 +83,7 @@ fn idle_in_entry(game: &dyn Game, index: usize, entry: &Contingent, used: u32) -
         true => " An ability is used only when it does more than a plain attack.",
         false => "",
     };
-    (!idle.is_empty()).then(|| format!("{}: its {} never came into play.{hint}", entry.name, idle.join(", ")))
+    (!idle.is_empty()).then(|| format!("{} never came into play.{hint}", idle.join(", ")))
 }
 
 fn stalemates(plan: &Plan, tally: &Tally) -> Option<String> {

@@ -15,7 +15,9 @@ const USUAL_COUNT: f64 = 100.0;
 const FEWEST: f64 = 10.0;
 /// Worth is sought between 1 / 2¹⁰ and 2¹⁰ times the reference's.
 const WIDEST_DOUBLINGS: f64 = 10.0;
-const HALVINGS: usize = 11;
+const HALVINGS: usize = 10;
+/// How far from the even ratio, in doublings, a clear winner is looked for.
+const MARGINS: [f64; 5] = [0.04, 0.1, 0.25, 0.6, 1.5];
 /// A cost is wrong if the type wins or loses this far from half at equal budgets, and its worth says the same.
 const MISPRICED_BEYOND: f64 = 0.1;
 const PLACEMENT: [&str; 10] =
@@ -120,33 +122,33 @@ impl Arena<'_> {
     /// Halves its way to the ratio of numbers that makes an even fight. The interval runs between the nearest ratios
     /// at which each side wins beyond doubt.
     fn worth(&self, fighter: &Fighter, reference: &Fighter, battles: u64) -> Result<Option<Interval>, Error> {
-        let (mut low, mut high, mut seen) = (-WIDEST_DOUBLINGS, WIDEST_DOUBLINGS, Vec::new());
+        let probe = |doublings: f64, battles: u64| {
+            let [own, other] = armies_in_ratio(fighter, reference, doubled(doublings));
+            let [won, lost, _] = self.duel((fighter, own), (reference, other), battles)?;
+            Ok::<_, Error>((other / own, Rate::new(won, won + lost)))
+        };
+        let (mut low, mut high) = (-WIDEST_DOUBLINGS, WIDEST_DOUBLINGS);
         for _ in 0..HALVINGS {
-            let middle = f64::midpoint(low, high);
-            let [own, other] = armies_in_ratio(fighter, reference, doubled(middle));
             // The first few are far from even, and their armies large.
-            let [won, lost, _] = self.duel(
-                (fighter, own),
-                (reference, other),
-                if high - low > 2.0 { battles.div_ceil(10) } else { battles },
-            )?;
-            seen.push((other / own, Rate::new(won, won + lost)));
-            (low, high) = if won > lost { (middle, high) } else { (low, middle) };
+            let (middle, battles) =
+                (f64::midpoint(low, high), if high - low > 2.0 { battles.div_ceil(10) } else { battles });
+            (low, high) = if probe(middle, battles)?.1.rate > 0.5 { (middle, high) } else { (low, middle) };
         }
-        let bound = |is_beyond: fn(&Rate) -> bool, pick: fn(f64, f64) -> f64| {
-            seen.iter().filter(|(_, rate)| rate.of > 0 && is_beyond(rate)).map(|(ratio, _)| *ratio).reduce(pick)
+        let even = f64::midpoint(low, high);
+        let bound = |sign: f64| {
+            for offset in MARGINS {
+                let (ratio, rate) = probe(even + sign * offset, battles)?;
+                if rate.of > 0 && if sign < 0.0 { rate.low > 0.5 } else { rate.high < 0.5 } {
+                    return Ok(Some(ratio));
+                }
+            }
+            Ok::<_, Error>(None)
         };
-        let (Some(below), Some(above)) =
-            (bound(|rate| rate.low > 0.5, f64::max), bound(|rate| rate.high < 0.5, f64::min))
-        else {
-            return Ok(None);
+        let interval = |(below, above): (f64, f64)| {
+            let (low, high) = (below.min(above), below.max(above));
+            Interval { mean: doubled(even).clamp(low, high), low, high }
         };
-        let (low_end, high_end) = (below.min(above), below.max(above));
-        Ok(Some(Interval {
-            mean: doubled(f64::midpoint(low, high)).clamp(low_end, high_end),
-            low: low_end,
-            high: high_end,
-        }))
+        Ok(bound(-1.0)?.zip(bound(1.0)?).map(interval))
     }
 }
 

@@ -18,9 +18,13 @@ use crate::{Error, Scenario};
 const LONG_WORK: Duration = Duration::from_millis(400);
 
 impl Play {
+    /// From here on, Ctrl-C stops the work that is given these options, and not the program.
     pub fn options(&self, usual_battles: u64) -> Options {
         let length = self.precision.map_or(Length::Battles(self.battles.unwrap_or(usual_battles)), Length::Precision);
-        Options { length, seed: self.seed, ..Options::default() }
+        let options = Options { length, seed: self.seed, ..Options::default() };
+        let progress = options.progress.clone();
+        _ = ctrlc::set_handler(move || progress.stop());
+        options
     }
 
     /// Applies every `--set`, and reports all that are wrong.
@@ -55,10 +59,8 @@ fn command() -> String {
     words.join(" ")
 }
 
-/// Does some work with a progress bar, until it is done or Ctrl-C stops it.
+/// Does some work, with a progress bar if it takes long.
 pub fn watched<T>(options: &Options, work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
-    let progress = options.progress.clone();
-    _ = ctrlc::set_handler(move || progress.stop());
     let (done, finished) = mpsc::channel::<()>();
     std::thread::scope(|scope| {
         scope.spawn(move || {

@@ -73,7 +73,7 @@ impl Columns {
     #[inline(always)]
     fn rows(&self, x: i32, y: i32) -> u64 {
         let words = &self.bits[x as usize * self.words_per_column + y as usize / 64..][..2];
-        ((u128::from(words[1]) << 64 | u128::from(words[0])) >> (y % 64 & 63)) as u64
+        ((u128::from(words[1]) << 64 | u128::from(words[0])) >> (y & 63)) as u64
     }
 
     fn height(&self) -> i32 {

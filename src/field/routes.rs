@@ -64,7 +64,7 @@ impl Routes {
     /// The cost from every cell to the nearest of a zone's cells, by [`Map::index`].
     #[inline]
     pub fn to_zone(&self, map: &Map, zone: usize, cells: &[Pos]) -> &[i32] {
-        self.to_zones[zone].get_or_init(|| self.flood(map, cells, map.table_len(), |index| Some(index)))
+        self.to_zones[zone].get_or_init(|| self.flood(map, cells, map.table_len(), Some))
     }
 
     /// The slope that leads a walker at `from` toward `to`, or `None` if there is no way.

@@ -117,7 +117,7 @@ fn all_plans(text: &str, attacks: &[Attack]) -> Vec<Plan> {
 fn varied(count: i32, scarce: Option<&str>, all_differ: bool, attacks: &[Attack]) -> Option<Vec<Slot>> {
     let mut ranked: Vec<&Attack> = attacks
         .iter()
-        .filter(|attack| all_differ.then_some(attack.range.is_none()).unwrap_or(Some(attack.weapon.as_str()) != scarce))
+        .filter(|attack| if all_differ { attack.range.is_none() } else { Some(attack.weapon.as_str()) != scarce })
         .collect();
     ranked.sort_by(|a, b| b.worth().total_cmp(&a.worth()));
     let names = ranked.iter().map(|attack| attack.weapon.clone());

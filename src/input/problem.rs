@@ -117,7 +117,7 @@ pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     let word: String = word.to_lowercase().chars().take(64).collect();
     let likeness = |candidate: &'a str| (strsim::jaro_winkler(&word, &candidate.to_lowercase()), candidate);
     let (score, best) = candidates.into_iter().map(likeness).max_by(|a, b| a.0.total_cmp(&b.0))?;
-    (score > 0.8).then_some(best)
+    (score > 0.8 || (word.len() > 2 && strsim::levenshtein(&word, best) <= 2)).then_some(best)
 }
 
 /// The remedy for a word that matches nothing: the likely one, and the choices.

@@ -32,7 +32,9 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         } else {
             4
         };
-        if is_under_way || beside.is_none() || (blocked >= patience && blocked.is_power_of_two()) {
+        // Friends in the way of a unit that is only passing through will likely move on; enemies will not.
+        let is_barred = beside.is_none() && (blocked > 1 || self.is_barred_by_enemy(id, heights));
+        if is_under_way || is_barred || (blocked >= patience && blocked.is_power_of_two()) {
             let level = if is_under_way { self.pieces[id].delays.detour } else { self.height(heights, from) };
             let is_urgent = self.quiet_rounds() >= 2 && blocked.is_power_of_two();
             let cells = if is_urgent || is_under_way {
@@ -45,6 +47,13 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
             }
         }
         beside.is_some_and(|goal| self.sidestep(id, march, goal))
+    }
+
+    fn is_barred_by_enemy(&self, id: usize, heights: Heights<'_>) -> bool {
+        let (from, enemy) = (self.pieces[id].pos, self.pieces[id].enemy());
+        directions_in(self.standing_around(from, enemy)).any(|direction| {
+            self.height(heights, from + R::TILING.directions()[direction]) < self.height(heights, from)
+        })
     }
 
     /// On hexes, spends the move turning toward a free cell downhill that the unit could not afford to enter.

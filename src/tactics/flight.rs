@@ -44,6 +44,7 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
                 return true;
             }
             if self.go(id, walk.rest) {
+                self.pieces[id].delays.blocked = 0;
                 return true;
             }
         }

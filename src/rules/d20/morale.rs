@@ -22,7 +22,7 @@ impl<L: Log> Fight<'_, L> {
                 if piece.is_standing() && !self.card(id).is_fearless {
                     // The share lost, then noise to break ties, then the mark.
                     queue.push((
-                        ((lost << 30) / full) as u64 * (1 << 32) | self.whim.bits() >> 34 << 2 | u64::from(mark),
+                        (((lost << 30) / full) as u64) << 32 | self.whim.bits() >> 34 << 2 | u64::from(mark),
                         id as u32,
                     ));
                 }

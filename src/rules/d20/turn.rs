@@ -42,7 +42,7 @@ impl<L: Log> Fight<'_, L> {
             if piece.is_on_field() && !(is_kept && piece.state.initiative > 0) {
                 let (modifier, bits) =
                     (10 * self.card(id).initiative + piece.state.quality, self.blows[piece.side()].bits());
-                let roll = ((bits >> 32) * 20 >> 32) as i32 + 1;
+                let roll = (((bits >> 32) * 20) >> 32) as i32 + 1;
                 self.state(id).initiative =
                     ((10 * roll + modifier + INITIATIVE_OFFSET) as u32) << 20 | bits as u32 >> 12;
             }

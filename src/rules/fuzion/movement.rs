@@ -110,8 +110,9 @@ impl<L: Log> Fight<'_, L> {
     #[inline(always)]
     pub(super) fn disengage(&mut self, id: usize) {
         let piece = &self.pieces[id];
-        let wants_range =
-            piece.tactics != Tactics::Blunt && piece.orders == Orders::Advance && self.card(id).reach.close > 1;
+        let wants_range = self.card(id).reach.close > 1
+            && piece.orders == Orders::Advance
+            && (piece.tactics != Tactics::Blunt || self.usable(id, Mode::Melee).is_none());
         let is_leaving = matches!(piece.orders, Orders::Escape(_)) || self.scratch.withdraws_in[piece.side()].is_some();
         if (wants_range || is_leaving)
             && piece.is_standing()

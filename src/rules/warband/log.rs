@@ -61,10 +61,17 @@ impl<L: Log> Fight<'_, L> {
     }
 
     pub(super) fn check_line(&self, id: usize, events: u8, chance: Chance, passes: bool) -> String {
-        let (dice, percent) = (self.card(id).keys.willpower, (100.0 * chance.probability()).clamp(0.0, 99.0));
+        let (dice, percent) = (self.card(id).keys.willpower, 100.0 * chance.probability());
+        let percent = if percent < 1.0 {
+            "<1".into()
+        } else if percent > 99.0 {
+            ">99".into()
+        } else {
+            format!("{percent:.0}")
+        };
         let result = if passes { "holds" } else { "fails" };
         format!(
-            "{} checks morale, needing {} successes on {dice}d20 ({percent:.0}%): {result}.",
+            "{} checks morale, needing {} successes on {dice}d20 ({percent}%): {result}.",
             self.name(id),
             u32::from(events) + 1
         )

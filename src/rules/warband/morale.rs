@@ -78,14 +78,20 @@ impl<L: Log> Fight<'_, L> {
         (heeded as u8 & ((1 << count) - 1)).count_ones() as u8
     }
 
-    /// Gives a unit up to five morale events.
+    /// Gives a unit up to five morale events, and says how many it heeds.
     #[inline(always)]
-    pub(super) fn suffer_many(&mut self, id: usize, card: &Card, count: u8, reason: impl FnOnce() -> String) {
+    fn add_events(&mut self, id: usize, card: &Card, count: u8) -> u8 {
         let may_ignore = card.is_aloof | (self.pieces[id].state.morale > Morale::Good);
         let heeded = if may_ignore & (count > 0) { self.heeded(id, count) } else { count };
         let state = &mut self.pieces[id].state;
         self.scratch.list_if(id, (heeded > 0) & !state.is_troubled);
         (state.events, state.is_troubled) = (state.events.saturating_add(heeded), state.is_troubled | (heeded > 0));
+        heeded
+    }
+
+    #[inline(always)]
+    pub(super) fn suffer_many(&mut self, id: usize, card: &Card, count: u8, reason: impl FnOnce() -> String) {
+        let heeded = self.add_events(id, card, count);
         if L::IS_KEPT && count > 0 && !card.is_steady && self.pieces[id].is_standing() {
             self.tell(|fight| fight.events_line(id, count, heeded, &reason()));
         }
@@ -224,7 +230,17 @@ impl<L: Log> Fight<'_, L> {
 
     #[inline]
     fn shake_friends(&mut self, id: usize) {
-        self.for_friends_within_two(id, |fight, friend| fight.suffer(friend, "a friend nearby lost heart"));
+        let mut shaken = Vec::new();
+        self.for_friends_within_two(id, |fight, friend| {
+            if fight.add_events(friend, fight.card(friend), 1) > 0 && L::IS_KEPT {
+                shaken.push(fight.name(friend));
+            }
+        });
+        if !shaken.is_empty() {
+            self.tell(|fight| {
+                format!("  {} losing heart shakes {} (1 morale event each).", fight.name(id), shaken.join(", "))
+            });
+        }
     }
 
     /// Routs a unit that has reached its `breaks_at`.

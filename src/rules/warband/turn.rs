@@ -44,7 +44,8 @@ impl<L: Log> Fight<'_, L> {
     fn take_considered_turn(&mut self, id: usize) {
         let (piece, card) = (&self.pieces[id], self.card(id));
         let (from, is_alone) = (piece.pos, !piece.has_heroes);
-        if !(piece.is_standing() && piece.state.morale > Morale::Miserable) && !self.obeys(id) {
+        let is_steady = piece.is_standing() && piece.state.morale > Morale::Miserable;
+        if !is_steady && !self.obeys(id) {
             return;
         }
         let Some(rating) = card.plain_attack.as_ref().filter(|_| is_alone) else { return self.take_full_turn(id) };

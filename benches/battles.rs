@@ -1,0 +1,37 @@
+//! How fast battles are played on one thread. The items that are counted are unit-turns.
+
+use divan::Bencher;
+use divan::counter::ItemsCount;
+use evenfield::{Options, Scenario};
+
+const UNIT_TURNS_A_SAMPLE: u64 = 1_000_000;
+
+fn main() {
+    rayon::ThreadPoolBuilder::new().num_threads(1).build_global().unwrap();
+    divan::main();
+}
+
+/// The scenarios in a folder, as paths from the project's root.
+fn scenarios_in(folder: &str) -> Vec<String> {
+    let paths = std::fs::read_dir(folder).unwrap().map(|file| file.unwrap().path().display().to_string());
+    paths.filter(|path| path.ends_with(".toml")).collect()
+}
+
+fn time(bencher: Bencher<'_, '_>, path: &str, settings: &[String]) {
+    let mut scenario = Scenario::load(path).unwrap();
+    settings.iter().for_each(|setting| scenario.set(setting).unwrap());
+    let unit_turns = |battles| evenfield::run(&scenario, &Options::battles(battles)).unwrap().unit_turns;
+    let battles = (4 * UNIT_TURNS_A_SAMPLE).div_ceil(unit_turns(4));
+    bencher.counter(ItemsCount::new(unit_turns(battles))).bench_local(|| unit_turns(battles));
+}
+
+#[divan::bench(args = ["benches/scenarios", "benches/wide", "configs"].into_iter().flat_map(scenarios_in), sample_count = 5)]
+fn scenario(bencher: Bencher<'_, '_>, path: &str) {
+    time(bencher, path, &[]);
+}
+
+#[divan::bench(args = ["blunt", "sensible", "cunning"], consts = [6, 30], sample_count = 5)]
+fn tactics<const UNITS: usize>(bencher: Bencher<'_, '_>, level: &str) {
+    let settings = ["attacker", "defender"].map(|side| format!("{side}.tactics={level}"));
+    time(bencher, &format!("benches/scenarios/warband-{UNITS}v{UNITS}.toml"), &settings);
+}

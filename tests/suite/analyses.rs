@@ -1,0 +1,194 @@
+//! balance, sweep, compare, weights, roster and campaign.
+
+use evenfield::{Options, Scenario, Variant};
+
+use crate::support::*;
+
+fn fight() -> Scenario {
+    stage(
+        "warband",
+        "types.foot.defense = '20%'",
+        "{ name = 'Orcs', type = 'foot', count = 60 }",
+        "{ name = 'Men', type = 'foot', count = 100 }",
+    )
+}
+
+fn few() -> Options {
+    Options::battles(2_000)
+}
+
+#[test]
+fn balance_finds_numbers_percentages_dice_and_choices() {
+    let d20 = stage("d20", crate::d20::TO_THE_DEATH, crate::d20::ORC, crate::d20::GUARD);
+    let nearly = fight().with("Orcs.count=104; Orcs.morale=miserable");
+    for (scenario, vary, goal) in [
+        (&fight(), "Orcs.count=50..300", None),
+        (&fight(), "Orcs.defense=10%..90%", None),
+        (&fight(), "Orcs.attack={20..60} per 30", None),
+        (&d20, "Guard.melee.damage=1d6+{0..20}", Some("attacker=60%")),
+        (&fight(), "Orcs.count=20..300", Some("defender.casualties=30%")),
+    ] {
+        let answer = evenfield::balance(scenario, Some(vary), goal, &few()).unwrap().answer;
+        assert!(answer.reached, "{vary}: {answer:?}");
+        assert_eq!(scenario.with(&answer.set).play(2_000).outcomes, answer.outcomes);
+    }
+    let by_morale =
+        evenfield::balance(&nearly, Some("Orcs.morale=miserable,poor,good,fanatical"), None, &few()).unwrap().answer;
+    assert_eq!(by_morale.value, "good");
+}
+
+#[test]
+fn balance_can_aim_at_a_heros_risk() {
+    let answer =
+        evenfield::balance(&example("configs/ford.toml"), Some("Mira.hp=10..400"), Some("Mira.down=20%"), &few())
+            .unwrap()
+            .answer;
+    assert!(
+        answer.reached
+            && (example("configs/ford.toml").with(&answer.set).play(5_000).heroes[0].down.unwrap().rate - 0.2).abs()
+                < 0.04
+    );
+}
+
+#[test]
+fn a_goal_out_of_reach_gives_the_values_on_either_side() {
+    let cliff = evenfield::balance(&fight(), Some("Orcs.copies=1..6"), None, &few()).unwrap().answer;
+    assert!(!cliff.reached && cliff.cliff);
+    assert!(cliff.either_side[0].result.rate < 0.5 && cliff.either_side[1].result.rate > 0.5);
+    assert!(!evenfield::balance(&fight(), Some("Orcs.count=10..30"), None, &few()).unwrap().answer.reached);
+}
+
+#[test]
+fn balance_does_not_assume_that_the_curve_only_rises() {
+    let answer =
+        evenfield::balance(&fight(), Some("Orcs.count=10,300,20,400,30,100,500,40"), None, &few()).unwrap().answer;
+    assert_eq!((answer.value.as_str(), answer.reached), ("100", true));
+}
+
+#[test]
+fn with_nothing_to_vary_balance_offers_changes_that_each_work() {
+    let scenario = fight().with("Orcs.count=85");
+    let changes = evenfield::balance(&scenario, None, None, &few()).unwrap().changes;
+    assert!(changes.len() >= 2);
+    changes.iter().for_each(|change| assert!(scenario.with(&change.set).play(2_000).fair, "{}", change.set));
+}
+
+#[test]
+fn each_point_of_a_sweep_is_the_run_with_those_values() {
+    let sweep = evenfield::sweep(&fight(), &["Orcs.count=80..120:20", "Men.morale=poor,good"], &few()).unwrap();
+    assert_eq!(sweep.points.len(), 6);
+    for point in sweep.points {
+        assert_eq!(
+            point.outcomes,
+            fight()
+                .with(&format!("Orcs.count={}; Men.morale={}", point.values[0], point.values[1]))
+                .play(2_000)
+                .outcomes
+        );
+    }
+}
+
+#[test]
+fn only_a_variant_that_changes_nothing_has_an_interval_of_no_width() {
+    let variants = [
+        "a: Orcs.count=60",
+        "same: Orcs.morale=Good; Orcs.range=1",
+        "idle: Men.magic_defense=5",
+        "more: Orcs.count=90",
+    ]
+    .map(|text| Variant::parse(&fight(), text).unwrap());
+    let [_, same, idle, more] = &evenfield::compare(&variants, &few()).unwrap().variants[..] else { panic!() };
+    assert_eq!((same.difference.mean, same.difference.low, same.difference.high), (0.0, 0.0, 0.0));
+    assert!(idle.difference.mean == 0.0 && idle.difference.high > 0.0 && !idle.difference.real);
+    assert!(more.difference.real && more.difference.low > 0.1);
+}
+
+#[test]
+fn leaving_out_a_hero_or_a_unit_shows_what_it_adds() {
+    let (ford, desk) = (example("configs/ford.toml"), Desk::new());
+    assert!(ford.without("mira").unwrap().play(9).heroes.is_empty());
+    let variants =
+        desk.json("compare configs/ford.toml --without Bowmen --each-hero --tactics -n 500")["variants"].clone();
+    assert_eq!(variants.as_array().unwrap().len(), 12);
+    assert!(variants[1]["difference"]["low"].as_f64().unwrap() > 0.1 && variants[2]["name"] == "without Mira");
+}
+
+#[test]
+fn weights_put_real_effects_first_with_the_right_sign() {
+    let stats = evenfield::weights(&fight().with("Orcs.count=100"), &few()).unwrap().stats;
+    let up = |path: &str| stats.iter().find(|stat| stat.path == path).unwrap().up.as_ref().unwrap().difference;
+    assert!(
+        up("Orcs.count").low > 0.0 && up("Men.count").high < 0.0 && up("Orcs.attack").mean > up("Orcs.willpower").mean
+    );
+    assert!(stats.is_sorted_by_key(|stat| !stat.real));
+}
+
+#[test]
+fn a_roster_gives_worth_and_names_the_mispriced() {
+    let types = "rules = 'warband'\n[types]\nA = { cost = 10 }\nTwin = { cost = 10 }\nBargain = { attack = '2 per 3', cost = 10 }\nGilded = { cost = 20 }\nDrake = { health = 200, attack = 60 }";
+    let report = evenfield::roster(&parse(types), None, &few()).unwrap();
+    assert_eq!(
+        report.types.iter().map(|kind| kind.mispriced).collect::<Vec<_>>(),
+        [None, None, Some("too cheap"), Some("too dear"), None]
+    );
+    let worth = |index: usize| report.types[index].worth.unwrap().mean;
+    // By Lanchester's square law, twice the attack is worth about √2 times the numbers.
+    assert!((worth(1) - 1.0).abs() < 0.05 && (1.3..1.6).contains(&worth(2)) && worth(4) > 100.0);
+    assert!((report.types[3].suggested_cost.unwrap() - 10.0).abs() < 1.0);
+    assert_same(report.matrix[0][1].unwrap(), report.matrix[1][0].unwrap());
+}
+
+#[test]
+fn a_campaign_carries_survivors_and_lost_heroes() {
+    let battle = example("configs/ford.toml");
+    let stages = evenfield::campaign(&[battle.clone(), battle.with("Orcs.name=Trolls")], &few()).unwrap().stages;
+    assert_eq!(stages[0].outcomes, battle.play(2_000).outcomes);
+    assert_eq!(stages[1].start.defender, stages[0].survivors.defender);
+    assert!(stages[1].start.attacker.mean >= 375.0 && stages[1].wins.rate < stages[0].wins.rate / 2.0);
+    assert!(stages[1].heroes[0].lost.count > stages[0].heroes[0].lost.count);
+}
+
+#[test]
+fn veterans_gain_d20_quality_and_fuzion_concentration() {
+    // Each wins its first battles without a scratch, and then faces what it faces when it starts as a veteran.
+    for (rules, own, walkover, wins, veteran) in [
+        (
+            "d20",
+            "hit_dice = '4d10', quality = 1, ac = 15, melee = { bonus = 5, damage = '1d8' }",
+            "hp = 1, ac = 1",
+            2,
+            "Ours.quality=3",
+        ),
+        ("fuzion", "count = 60, skill = 1, armor = 12, melee = '3d6'", "count = 1", 7, "Ours.concentration=4"),
+    ] {
+        let ours = format!("{{ name = 'Ours', {own} }}");
+        let easy = |number: usize| {
+            stage(rules, "", &format!("{{ name = 'Foe {number}', attack = 'none', {walkover} }}"), &ours)
+        };
+        let last = stage(rules, "", &format!("{{ name = 'Equal', {own} }}"), &ours);
+        let chain: Vec<Scenario> = (0..wins).map(easy).chain([last.clone()]).collect();
+        let won = evenfield::campaign(&chain, &Options::battles(5_000)).unwrap().overall.wins_last;
+        assert_same(won, last.with(veteran).play(5_000).outcomes.defender);
+        assert!(won.low > last.play(5_000).outcomes.defender.high);
+    }
+}
+
+#[test]
+fn bad_paths_ranges_and_goals_are_refused_with_the_candidates() {
+    let desk = Desk::new();
+    for (arguments, phrases) in [
+        ("balance --vary Orks.count=5..9", &["did you mean `Orcs`", "Pikes"][..]),
+        ("balance --vary Orcs.cuont=5..9", &["did you mean `count`"]),
+        ("balance --vary Orcs.count=9..5", &["runs backwards"]),
+        ("balance --vary Orcs.count=1..90000", &["with Orcs.count=1", "at least 5"]),
+        ("balance --vary Orcs.defense=10..50", &["holds a percentage"]),
+        ("balance --vary Orcs.count=5..9 --goal defnder=70%", &["did you mean `defender`"]),
+        ("balance --vary Orcs.count=5..9 --goal defender=70", &["needs a percentage"]),
+        ("sweep --vary Orcs.count=5..200 --vary Pikes.count=5..200", &["limit is 10,000 points"]),
+        ("sweep --vary Orcs.morale=good,gud", &["with Orcs.morale=gud", "did you mean `good`"]),
+        ("compare --without Nobody", &["nothing is called `Nobody`"]),
+        ("run --variant bribd", &["did you mean `bribed`"]),
+    ] {
+        assert_says(&desk.refusal(&format!("{arguments} configs/ford.toml -n 1000000000 --no-files")), phrases);
+    }
+}

@@ -1,0 +1,182 @@
+//! The command line: what it prints, what it writes, and what it leaves alone.
+
+use crate::support::*;
+
+#[test]
+fn every_starter_runs_unedited_and_is_never_overwritten() {
+    let desk = Desk::new();
+    for rules in ["warband", "d20", "fuzion"] {
+        desk.run(&format!("new --rules {rules} {rules}.toml"));
+        desk.run(&format!("new --rules {rules} --roster {rules}.csv"));
+        assert!(
+            desk.json(&format!("run {rules}.toml -n 500"))["outcomes"]["attacker"]["count"].as_u64().unwrap() > 50,
+            "{rules}"
+        );
+        assert_eq!(desk.json(&format!("roster {rules}.csv -n 20"))["rules"], rules);
+        assert_says(&desk.refusal(&format!("new {rules}.toml")), &["never overwritten"]);
+    }
+}
+
+#[test]
+fn every_example_checks_and_its_summary_fits_a_screen() {
+    let desk = Desk::new();
+    for file in files_in("configs", "toml") {
+        let name = file.file_name().unwrap().to_str().unwrap();
+        assert_says(&desk.run(&format!("check configs/{name}")), &["ready to run", "Rulings in force"]);
+        let summary = desk.run(&format!("run configs/{name} -n 200 --no-files"));
+        assert!(summary.lines().count() <= 40 && summary.lines().all(|line| line.chars().count() <= 100), "{summary}");
+    }
+    assert!(!desk.path("reports").exists());
+}
+
+#[test]
+fn run_gives_the_documented_json_and_files() {
+    let desk = Desk::new();
+    let json: serde_json::Value = serde_json::from_str(&desk.run("run configs/ford.toml -n 300 --json")).unwrap();
+    let keys = [
+        "/format",
+        "/version",
+        "/seed",
+        "/unit_turns",
+        "/outcomes/draw/high",
+        "/ended_by/beaten/count",
+        "/rounds/p95",
+        "/sides/attacker/casualties/low",
+        "/units/0/fled/rate",
+        "/heroes/0/overrun/low",
+    ];
+    keys.iter().for_each(|key| assert!(json.pointer(key).is_some(), "{key}"));
+    assert_eq!(
+        (&json["battles"], &json["units"][0]["name"], &json["scenario"]),
+        (&300.into(), &"Orcs 1".into(), &"Ford of Bren".into())
+    );
+    assert_says(
+        &desk.read("reports/ford/outcomes.csv"),
+        &[&format!("attacker,{},", json["outcomes"]["attacker"]["count"])],
+    );
+    assert_says(&desk.read("reports/ford/rounds.csv"), &["0,defender,men,320,320,320,320,320,320"]);
+    for chart in ["outcomes", "casualties", "routs", "strength", "losses"] {
+        assert!(std::fs::read(desk.path(&format!("reports/ford/{chart}.png"))).unwrap().starts_with(b"\x89PNG"));
+        assert!(desk.read(&format!("reports/ford/{chart}.svg")).contains("Orc host"));
+    }
+}
+
+#[test]
+fn the_full_report_has_its_parts_in_order_and_needs_nothing_else() {
+    let desk = Desk::new();
+    desk.run("run configs/ford.toml -n 300 --full --markdown --threads 2");
+    let (page, markdown) = (desk.read("reports/ford/report.html"), desk.read("reports/ford/report.md"));
+    let parts = [
+        "Outcomes",
+        "Each hero's risk",
+        "What it costs",
+        "What it hangs on",
+        "How the table plays",
+        "Which stats matter",
+        "What would make it fair",
+        "Battles to step through",
+        "The units",
+        "What it rests on",
+    ];
+    assert!(parts.map(|part| page.find(&format!("<h2>{part}")).unwrap()).is_sorted());
+    assert!(parts.map(|part| markdown.find(&format!("## {part}")).unwrap()).is_sorted());
+    assert_says(
+        &page,
+        &[
+            "evenfield run configs/ford.toml -n 300 --full --markdown</pre>",
+            "[heroes.Mira]",
+            "A typical battle",
+            "An upset",
+        ],
+    );
+    assert!(!page.contains("src=") && !page.contains("href=\"http"));
+}
+
+#[test]
+fn a_report_stays_under_two_megabytes() {
+    let desk = Desk::new();
+    desk.write("big.toml", text("warband", "", "{ count = 100, copies = 2000 }", "{ count = 100, copies = 2000 }"));
+    for file in ["configs/horde.toml -n 40", "big.toml -n 4"] {
+        desk.run(&format!("run {file} --out out"));
+        assert!(desk.read("out/report.html").len() < 2_000_000, "{file}");
+    }
+}
+
+#[test]
+fn the_verdict_opens_with_the_gap_when_the_odds_hang_on_it() {
+    let desk = Desk::new();
+    desk.write("a.toml", text("warband", "", "{ name = 'A', count = 100 }", "{ count = 100 }"));
+    assert!(desk.run("run a.toml --no-files").starts_with("The odds hang on the starting gap"));
+    assert_says(
+        &desk.run("balance a.toml --vary A.count=50..200 --no-files"),
+        &["The odds hang on the starting gap", "--set A.count="],
+    );
+    assert!(desk.run("run a.toml --no-files --set map.gap=8").starts_with("Attacker is favoured"));
+}
+
+#[test]
+fn a_new_report_replaces_only_what_evenfield_wrote() {
+    let desk = Desk::new();
+    desk.run("run configs/ford.toml -n 20 --per-battle --out out");
+    desk.write("out/mine.txt", "keep").run("run configs/ford.toml -n 30 --out out");
+    assert!(desk.read("out/mine.txt") == "keep" && !desk.path("out/battles.csv").exists());
+    let roster = desk.read("configs/units.csv");
+    assert_says(&desk.refusal("run configs/ford.toml --out configs"), &["units.csv is in the way"]);
+    assert_eq!(desk.read("configs/units.csv"), roster);
+    assert_eq!(desk.try_run("run configs/ford.toml -n 9000000000 --out out/mine.txt/below").status, 1);
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_leaves_the_last_report_whole() {
+    let desk = Desk::new();
+    let listing = || std::fs::read_dir(desk.path("out")).unwrap().count();
+    desk.run("run configs/ford.toml -n 20 --out out");
+    let (before, files) = (desk.read("out/report.html"), listing());
+    let long = desk
+        .command("run configs/ford.toml -n 9000000000 --out out --threads 1")
+        .stderr(std::process::Stdio::piped())
+        .spawn()
+        .unwrap();
+    while listing() == files {
+        std::thread::yield_now();
+    }
+    assert!(std::process::Command::new("kill").args(["-INT", &long.id().to_string()]).status().unwrap().success());
+    let output = long.wait_with_output().unwrap();
+    assert_says(&String::from_utf8_lossy(&output.stderr), &["stopped"]);
+    assert_eq!((output.status.code(), desk.read("out/report.html"), listing()), (Some(1), before, files));
+}
+
+#[test]
+fn replay_finds_a_typical_battle_an_upset_and_the_bloodiest() {
+    let desk = Desk::new();
+    let find = |kind: &str| desk.json(&format!("replay configs/ford.toml --set Orcs.count=170 -n 500 --battle {kind}"));
+    let lost = |kind: &str| {
+        find(kind)["casualties"].as_object().unwrap().values().map(|lost| lost.as_i64().unwrap()).sum::<i64>()
+    };
+    assert_eq!((&find("typical")["outcome"], &find("upset")["outcome"]), (&"attacker".into(), &"defender".into()));
+    assert!(lost("bloodiest") > lost("typical"));
+    assert_says(&desk.refusal("replay configs/ford.toml --battle 0"), &["the first is 1"]);
+}
+
+#[test]
+fn the_schema_and_the_completions_know_the_fields_and_commands() {
+    let desk = Desk::new();
+    let schema: serde_json::Value = serde_json::from_str(&desk.run("schema --rules warband")).unwrap();
+    assert_eq!(
+        schema["properties"]["types"]["additionalProperties"]["properties"]["speed"]["enum"],
+        serde_json::json!(["slow", "normal", "fast", "rapid"])
+    );
+    assert_says(&desk.run("schema"), &["hit_dice", "war_hits", "willpower"]);
+    assert_says(&desk.run("completions bash"), &["--per-battle", "campaign"]);
+}
+
+#[test]
+fn no_rule_system_names_another() {
+    for rules in ["warband", "d20", "fuzion"] {
+        for file in files_in(&format!("src/rules/{rules}"), "rs") {
+            let code = std::fs::read_to_string(&file).unwrap();
+            assert!(["warband::", "d20::", "fuzion::"].iter().all(|other| !code.contains(other)), "{}", file.display());
+        }
+    }
+}

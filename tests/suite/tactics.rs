@@ -1,0 +1,143 @@
+//! Armies fight as a GM would play them.
+
+use crate::battlefield::layout;
+use crate::support::*;
+
+const POST: &str = "nature = 'undead', attack = 'none', orders = 'hold'";
+
+/// Three dummies next to one striker, and who of them it hurts.
+fn victims(changes: &str) -> [bool; 3] {
+    let dummies = [("Big", 300, "C2"), ("Small", 9, "B3"), ("Iron", 50, "C4")]
+        .map(|(name, count, at)| format!("{{ name = '{name}', count = {count}, {POST}, at = '{at}' }}"));
+    let scenario = stage(
+        "warband",
+        "map.size = [6, 6]; max_rounds = 1",
+        "{ name = 'Foot', count = 60, at = 'C3' }",
+        &dummies.join(","),
+    );
+    let run = scenario.with(changes).play(300);
+    ["Big", "Small", "Iron"].map(|name| unit(&run, name).casualties.mean > 0.0)
+}
+
+#[test]
+fn each_target_chooses_as_it_says() {
+    assert_eq!(victims("Foot.target=weakest"), [false, true, false]);
+    assert_eq!(victims("Foot.target=strongest"), [true, false, false]);
+    assert_eq!(victims("Foot.target=iron"), [false, false, true]);
+    assert_eq!(victims("Foot.target=random"), [true; 3]);
+    assert_eq!(victims("attacker.tactics=blunt"), [true; 3]);
+    assert_eq!(victims("attacker.tactics=sensible"), [false, true, false]);
+}
+
+#[test]
+fn sensible_units_leave_what_they_cannot_hurt() {
+    let defenders = format!(
+        "{{ name = 'Iron', count = 50, defense = 99, {POST}, at = 'B1' }}, {{ name = 'Soft', count = 50, {POST}, at = 'H3' }}"
+    );
+    let scenario = stage(
+        "warband",
+        "map.size = [9, 4]; max_rounds = 40",
+        "{ count = 60, nature = 'undead', at = 'A1' }",
+        &defenders,
+    );
+    assert_eq!(unit(&scenario.play(50), "Soft").destroyed.count, 50);
+    assert_eq!(unit(&scenario.with("attacker.tactics=blunt").play(50), "Soft").casualties.mean, 0.0);
+}
+
+#[test]
+fn sensible_shooters_keep_their_distance() {
+    let scenario = stage(
+        "warband",
+        "map.size = [20, 1]; max_rounds = 1",
+        "{ name = 'Bows', count = 9, range = 3, at = 'J1' }",
+        "{ count = 200, at = 'O1' }",
+    );
+    assert_says(&scenario.log(1), &["Bows shoots", "Bows moves from J1 to I1"]);
+    assert!(!scenario.with("attacker.tactics=blunt").log(1).contains("Bows moves"));
+}
+
+#[test]
+fn cunning_units_deny_the_first_strike_flank_and_take_cover() {
+    let duel = stage("warband", "attacker.tactics = 'cunning'", "{ count = 60 }", "{ count = 60 }");
+    assert_eq!(duel.play(500).first_strike.cases.len(), 1);
+
+    let attackers =
+        format!("{{ name = 'Foot', count = 60, speed = 'fast', at = 'D1' }}, {{ count = 60, {POST}, at = 'B2' }}");
+    let flank = stage(
+        "warband",
+        "map.size = [5, 4]; max_rounds = 1; attacker.tactics = 'cunning'",
+        &attackers,
+        &format!("{{ count = 60, defense = 2, {POST}, at = 'C2' }}"),
+    );
+    assert_eq!(flank.logs(20).matches("flanked").count(), 20);
+
+    let keys =
+        format!("{}; map.terrain.f.cover = '50%'; max_rounds = 1; attacker.tactics = 'cunning'", layout(".f... ....."));
+    let shooters = stage(
+        "warband",
+        &keys,
+        "{ name = 'Bows', count = 9, range = 4, at = 'A1' }",
+        &format!("{{ count = 60, {POST}, at = 'E1' }}"),
+    );
+    assert_says(&shooters.log(1), &["Bows moves from A1 to B1"]);
+}
+
+#[test]
+fn each_level_of_tactics_beats_the_one_below() {
+    for file in files_in("benches/armies", "toml") {
+        let army = std::fs::read_to_string(&file).unwrap();
+        let mirror = parse(&format!("{army}[defender]{}", army.split_once("[attacker]").unwrap().1));
+        for (better, worse) in [("sensible", "blunt"), ("cunning", "sensible")] {
+            let play = |a, d| mirror.with(&format!("attacker.tactics={a}; defender.tactics={d}")).play(1_000).outcomes;
+            let (attacking, defending) = (play(better, worse), play(worse, better));
+            assert!(
+                attacking.attacker.count + defending.defender.count
+                    > attacking.defender.count + defending.attacker.count,
+                "{better}: {}",
+                file.display()
+            );
+        }
+    }
+}
+
+#[test]
+fn in_the_ambush_wagons_run_guards_stay_with_them_and_the_dragon_breathes() {
+    let desk = Desk::new();
+    let (mut guarding, mut near, mut backward, mut moves) = (0, 0, 0, 0);
+    for battle in 1..=25 {
+        let replay = desk.json(&format!("replay configs/ambush.toml --battle {battle}"));
+        let named = |frame: &serde_json::Value, name: &str| -> Vec<(String, i64, i64)> {
+            let tokens = frame["tokens"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .filter(|token| token["name"].as_str().unwrap().starts_with(name) && token["routed"] == false);
+            tokens
+                .map(|token| {
+                    (token["name"].to_string(), token["column"].as_i64().unwrap(), token["row"].as_i64().unwrap())
+                })
+                .collect()
+        };
+        for [before, after] in replay["frames"].as_array().unwrap().array_windows() {
+            let wagons = named(after, "Wagon");
+            for (_, x, y) in
+                [named(after, "Van"), named(after, "Pikes")].concat().into_iter().filter(|_| !wagons.is_empty())
+            {
+                guarding += 1;
+                near += i32::from(wagons.iter().any(|wagon| (wagon.1 - x).abs() + (wagon.2 - y).abs() <= 3));
+            }
+            for wagon in &wagons {
+                moves += 1;
+                backward += i32::from(named(before, "Wagon").iter().any(|was| was.0 == wagon.0 && was.1 > wagon.1));
+            }
+        }
+    }
+    assert!(
+        near * 100 >= guarding * 80 && backward * 100 <= moves * 4,
+        "{near} of {guarding} near, {backward} of {moves} backward"
+    );
+    let ambush = example("configs/ambush.toml");
+    assert_says(&ambush.logs(25), &["Ashkarrow breathes on", "Ashkarrow attacks", "escapes by the east edge"]);
+    assert!(!ambush.logs(100).contains("Ashkarrow breathes on Goblins"));
+    assert!(ambush.play(3_000).outcomes.stalemate.count < 3);
+}
