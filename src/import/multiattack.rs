@@ -67,6 +67,8 @@ fn plans(sentence: &str, attacks: &[Attack]) -> Vec<Plan> {
                 }
                 count = Some(number);
             }
+            // "tail" is only the start of "tail spike".
+            (.., Some(_)) if said.get(..index + 2).and_then(|more| weapon_ending(more, attacks)).is_some_and(|name| name.contains(' ')) => {}
             (.., Some(weapon)) if next == Some("twice") => {
                 close(&mut plan, count.take());
                 plan.slots.push(Slot { count: 2, weapons: vec![weapon.into()] });
