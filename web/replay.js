@@ -35,7 +35,7 @@ for (const replay of document.querySelectorAll(".replay")) {
     const frame = battle.frames[slider.value];
     tokens.replaceChildren(...frame.tokens.map((token) => drawToken(battle, token)));
     part("output").textContent = frame.round === 0 ? "Deployment" : `${battle.round} ${frame.round}`;
-    part(".log").textContent = frame.lines.join("\n") || "Nothing to report.";
+    part(".log").textContent = frame.lines.join("\n") || "The map shows all there is to see.";
   };
   slider.max = battle.frames.length - 1;
   slider.addEventListener("input", show);

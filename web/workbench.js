@@ -30,7 +30,7 @@ async function ask(call, question) {
 
 /** @type {(rate: { count: number, rate: number, low: number, high: number }) => string} */
 function percent({ count, rate, low, high }) {
-  if (rate < 0.001 || rate > 0.999) return count === 0 ? "never" : rate < 0.5 ? "<0.1%" : ">99.9%";
+  if (rate < 0.001 || rate > 0.999) return count === 0 ? "no wins" : rate === 1 ? "every win" : rate < 0.5 ? "<0.1%" : ">99.9%";
   return `${(100 * rate).toFixed(1)}% ±${(50 * (high - low)).toFixed(1)}`;
 }
 

@@ -189,22 +189,29 @@ impl Balancer<'_> {
         let (tolerance, result) = (self.goal.tolerance(), score.rate());
         let reached =
             if self.goal.is_evenness() { run.fair } else { (result.rate - self.goal.share).abs() <= tolerance };
+        let sampled = |index: usize| search.samples[&index].rate();
         let point = |index: usize| Point {
             value: axis.values.get(index),
-            result: if index == best { result } else { search.samples[&index].rate() },
+            result: if index == best { result } else { sampled(index) },
             index,
         };
         let points: Vec<Point> =
             search.samples.iter().filter(|(_, score)| score.whole > 0).map(|(&index, _)| point(index)).collect();
         let crossings = search.crossings();
-        let nearest = crossings.iter().min_by_key(|(low, high)| best.abs_diff(best.clamp(*low, *high)));
+        // Noise alone makes small samples cross the goal.
+
+        let is_crossed = points.iter().any(|point| point.result.low > self.goal.share)
+            && points.iter().any(|point| point.result.high < self.goal.share);
+        let nearest =
+            crossings.iter().filter(|_| is_crossed).min_by_key(|(low, high)| best.abs_diff(best.clamp(*low, *high)));
+        let differ = |&&(a, b): &&(usize, usize)| sampled(a).high < sampled(b).low || sampled(b).high < sampled(a).low;
         let (first, last) = search.close_enough(best, tolerance);
-        let jump =
-            nearest.and_then(|&(low, high)| Some((search.miss(high)? - search.miss(low)?) / (high - low) as f64));
+        let jump = nearest
+            .filter(differ)
+            .and_then(|&(low, high)| Some((search.miss(high)? - search.miss(low)?) / (high - low) as f64));
         let per_step = search.line().filter(|_| reached).map(|line| line.slope).or(jump);
         let is_clear = |&index: &usize| {
-            search.samples[&index].rate().low > self.goal.share + tolerance
-                || search.samples[&index].rate().high < self.goal.share - tolerance
+            sampled(index).low > self.goal.share + tolerance || sampled(index).high < self.goal.share - tolerance
         };
         let is_apart = |(low, high): &&(usize, usize)| {
             search
@@ -230,7 +237,9 @@ impl Balancer<'_> {
             },
             also_near: crossings
                 .iter()
-                .filter(|crossing| Some(*crossing) != nearest && best.abs_diff(crossing.0) > 2 * (last - first))
+                .filter(|crossing| {
+                    is_crossed && Some(*crossing) != nearest && best.abs_diff(crossing.0) > 2 * (last - first)
+                })
                 .filter(is_apart)
                 .take(3)
                 .map(|(low, high)| axis.values.get(low.midpoint(*high)))

@@ -121,17 +121,20 @@ pub fn dials(scenario: &Scenario, game: &dyn Game) -> Vec<Dial> {
     let mut dials = Vec::new();
     for entry in entries {
         let (side, profile) = (plan.entries[entry].side, &plan.entries[entry].profile);
-        let (unit, is_hero) = (
-            scenario.entry_path(side, entry - side * attackers),
-            plan.heroes.iter().any(|hero| hero.is_alone && hero.unit == Some(plan.entries[entry].units.start)),
+        let hero = plan.heroes.iter().find(|hero| hero.is_alone && hero.unit == Some(plan.entries[entry].units.start));
+        let unit = hero.map_or_else(
+            || scenario.entry_path(side, entry - side * attackers),
+            |hero| format!("heroes.{}", scenario.path_segment(&hero.name)),
         );
-        let size = if profile.is_epic || profile.count == 1 && plan.entries[entry].units.len() > 1 {
+        let size = if hero.is_some() {
+            ("hp", f64::from((game.strength(plan.entries[entry].units.start) / 10).max(2)))
+        } else if profile.is_epic || profile.count == 1 && plan.entries[entry].units.len() > 1 {
             ("copies", 1.0)
         } else {
             ("count", (f64::from(profile.count) / 10.0).round().max(1.0))
         };
         let stats = scenario.system().stats.iter().map(|stat| (stat.path, stat.step));
-        for (stat, step) in (!is_hero).then_some(size).into_iter().chain(stats) {
+        for (stat, step) in [size].into_iter().chain(stats.filter(|(stat, _)| *stat != size.0)) {
             // A routine of several attacks has a dial for each.
             let numbered = (1..=4).filter_map(|number| {
                 stat.split_once('.').map(|(list, field)| format!("{unit}.{list}.{number}.{field}"))

@@ -67,7 +67,7 @@ impl Goal {
         };
         let place = Place::whole("--goal", text);
         let forms =
-            "write defender=70%, attacker.casualties=30%, or for a hero Mira=10%, Mira.down=10% or Mira.overrun=10%";
+            "write defender=70%, attacker.casualties=30%, or for a hero NAME=10%, NAME.down=10% or NAME.overrun=10%";
         let refuse = |message: &str| Problem::at(&place, message).help(forms);
         let (path, share) = text.rsplit_once('=').ok_or_else(|| refuse("a goal is written WHAT=PERCENT"))?;
         let share = Percent::parse(share)

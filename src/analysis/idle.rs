@@ -89,8 +89,8 @@ fn idle_in_entry(game: &dyn Game, index: usize, entry: &Contingent, used: u32) -
 fn stalemates(plan: &Plan, tally: &Tally) -> Option<String> {
     let reasons = [
         "the armies were still fighting, so raise `max_rounds`",
-        "attacks were made but could not hurt anyone, so look at defense against the highest roll",
-        "nobody was in reach of an enemy, so look for orders to hold or guard, and for units that cannot attack",
+        "attacks were made but could not hurt anyone, so look at defense and the chance to hit against the highest roll",
+        "nobody was in reach of an enemy, so look for orders to hold or guard, walls with no way through, and units that cannot attack or have spent their `uses`",
     ];
     let (total, (_, reason)) =
         (tally.stalls.iter().sum::<u64>(), tally.stalls.iter().zip(reasons).max_by_key(|(count, _)| **count)?);

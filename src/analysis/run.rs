@@ -312,6 +312,7 @@ impl Condition {
         let best = self.cases.iter().max_by(|a, b| a.outcomes.attacker.low.total_cmp(&b.outcomes.attacker.low))?;
         let (low, high) = (worst.outcomes.attacker, best.outcomes.attacker);
         let noise = low.half_width().hypot(high.half_width()) / super::estimate::z();
-        (high.rate - low.rate > GAP_MATTERS.max(BEYOND_NOISE * noise)).then(|| [worst.clone(), best.clone()])
+        (high.low > low.high && high.rate - low.rate > GAP_MATTERS.max(BEYOND_NOISE * noise))
+            .then(|| [worst.clone(), best.clone()])
     }
 }

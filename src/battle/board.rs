@@ -65,6 +65,12 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
         self.cells.at(pos)
     }
 
+    /// What the rule book tracks for a piece.
+    #[inline(always)]
+    pub fn state(&mut self, id: usize) -> &mut R::State {
+        &mut self.pieces[id].state
+    }
+
     /// The piece at a position that may be off the map.
     pub fn piece_at(&self, pos: Pos) -> Option<usize> {
         self.plan.map.contains(R::TILING.cell(pos)).then(|| self.at(pos).piece())?

@@ -19,7 +19,7 @@ pub use board::Battle;
 pub use cells::Occupant;
 pub use log::{Frame, Log, Silent, Token, Transcript, plural};
 pub use orders::{Aim, Orders};
-pub use piece::{Delays, HeroState, Piece, Status};
+pub use piece::{Delays, Foe, HeroState, Piece, Status};
 pub use plan::{Army, Arrival, Contingent, Factor, Hero, Plan, Profile, Unit, Used};
 pub use play::{Carry, Purpose};
 pub use record::{Ending, Outcome, Record, RoutCause, Stall, UnitRecord, Verdict};

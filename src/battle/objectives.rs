@@ -125,6 +125,31 @@ impl Plan {
         }
     }
 
+    /// Settings that are allowed, since an analysis may pass through them, but cannot do what they seem to.
+    pub(super) fn warn_of_idle_settings(&mut self, setup: &Setup) {
+        let present = || self.entries.iter().zip(&setup.entries).filter(|(entry, _)| !entry.units.is_empty());
+        for (entry, written) in present() {
+            if entry.waves < written.keys.waves as usize {
+                let (units, waves) = (plural(entry.units.len(), "unit"), written.keys.waves);
+                self.warnings
+                    .push(format!("{}: {units} cannot come in {waves} waves; give it more `copies`.", entry.name));
+            }
+            if matches!(&entry.arrival, Arrival::InRound(dice, _) if dice.least() > self.max_rounds) {
+                self.warnings.push(format!("{}: `arrives` is after the last round, {}.", entry.name, self.max_rounds));
+            }
+        }
+        for (side, army) in self.armies.iter().enumerate() {
+            let mut own = present().filter(|(entry, _)| entry.side == side).peekable();
+            if army.objectives.escape.is_none()
+                && own.peek().is_some()
+                && own.all(|(entry, _)| matches!(entry.orders, Orders::Escape(_)))
+            {
+                self.warnings
+                    .push(format!("{}: all its units leave, which loses unless it has `wins_if.escape`.", army.name));
+            }
+        }
+    }
+
     fn can_reach(&self, entry: &Contingent, zone: usize) -> bool {
         let costs = self.by_land_at_last().to_zone(&self.map, zone, &self.zones[zone].cells);
         let leads_there = |&pos: &Pos| costs[self.map.index(pos)] < UNREACHABLE;

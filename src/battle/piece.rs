@@ -30,6 +30,16 @@ pub struct Delays {
     pub waited: u16,
 }
 
+/// The enemy that a unit has settled on, so that it need not weigh them all again each turn.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Foe {
+    pub id: u32,
+    /// The last round for which the choice holds.
+    pub until: u16,
+    /// The directions in which enemies stood next to the unit when it chose.
+    pub adjacent: u8,
+}
+
 /// One unit in one battle.
 #[derive(Clone, Copy, Debug)]
 pub struct Piece<S> {
@@ -44,6 +54,7 @@ pub struct Piece<S> {
     pub unit: u32,
     /// The piece that it last set out for.
     pub quarry: u32,
+    pub foe: Foe,
     pub delays: Delays,
     pub orders: Orders,
     pub aim: Aim,

@@ -278,6 +278,7 @@ impl Plan {
         if problems.is_empty() {
             plan.check_sites(setup, &mut problems);
             plan.check_goals(setup, &mut problems);
+            plan.warn_of_idle_settings(setup);
         }
         problems.or(plan)
     }
@@ -404,6 +405,9 @@ fn arrival(
         return Ok(if profile.is_reserve { Arrival::WhenCalled } else { Arrival::AtStart });
     };
     Ok(match &arrives.value {
+        OneOf::Plain(dice) if dice.most() < 0 => {
+            return Err(Problem::at(&arrives.place, format!("there is no round {dice}")).help("the first round is 1"));
+        }
         OneOf::Plain(dice) => Arrival::InRound(dice.clone(), factor(dice)),
         OneOf::Table(trigger) => Arrival::OnceTaken(names.zone(&trigger.taken, &arrives.place)?),
     })

@@ -3,7 +3,7 @@
 use super::cells::Cells;
 use super::search::Search;
 use super::{
-    Aim, Battle, Delays, HeroState, Log, Occupant, Orders, Piece, Plan, Record, Rules, Status, UnitRecord, Verdict,
+    Aim, Battle, Delays, Foe, HeroState, Log, Occupant, Orders, Piece, Plan, Record, Rules, Status, UnitRecord, Verdict,
 };
 use crate::dice::Stream;
 use crate::field::{Pos, Radar};
@@ -41,6 +41,7 @@ fn enlist<R: Rules>(plan: &Plan, rules: &R, id: usize, veteran: Option<(i32, i32
         entry: unit.entry as u32,
         unit: id as u32,
         quarry: id as u32,
+        foe: Foe::default(),
         delays: Delays::default(),
         orders: entry.orders,
         aim: entry.aim,

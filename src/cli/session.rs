@@ -53,10 +53,16 @@ fn command() -> String {
         } else if !["--open", "--json"].contains(&word.as_str())
             && !WITH_VALUE.iter().any(|option| word.starts_with(&format!("{option}=")))
         {
-            words.push(shell_word(&word));
+            words.push(shell_word(&without_folder(&word)));
         }
     }
     words.join(" ")
+}
+
+/// A report is for publishing, and a full path would give away its author's folders.
+fn without_folder(word: &str) -> String {
+    let path = std::path::Path::new(word);
+    path.file_name().filter(|_| path.is_absolute()).map_or(word.into(), |name| name.to_string_lossy().into())
 }
 
 /// Does some work, with a progress bar if it takes long.
@@ -109,7 +115,7 @@ impl<'a> Session<'a> {
         let files = scenarios
             .iter()
             .filter(|scenario| !scenario.text.is_empty())
-            .map(|scenario| (scenario.file.clone(), scenario.text.to_string()))
+            .map(|scenario| (without_folder(&scenario.file), scenario.text.to_string()))
             .collect();
         Ok(Self { options, origin: Origin { command: command(), files }, folder, output })
     }

@@ -96,7 +96,9 @@ impl FromStr for Dice {
             // Signs in a row multiply, as in `1d20+-5`.
             sign = if body.is_empty() { sign } else { 1 } * if piece.ends_with('-') { -1 } else { 1 };
         }
-        if constant.abs() > LARGEST_CONSTANT {
+        if dice == 0 && text.trim_start_matches([' ', '-']).contains('-') {
+            return Err("looks like a range, which is written as dice: 3 to 6 is 1d4+2");
+        } else if constant.abs() > LARGEST_CONSTANT {
             return Err("is over the limit of 1,000,000 for a constant");
         }
         Ok(Self { terms, constant: constant as i32 })
@@ -143,6 +145,7 @@ mod tests {
             ("600d6+401d4", "1,000 dice"),
             ("1d10001", "10,000 sides"),
             ("99999999999999999999d6", "1,000 dice"),
+            ("3-6", "looks like a range"),
             ("2d6+", "cannot be read"),
             ("2d6 3", "cannot be read"),
             ("", "cannot be read"),

@@ -34,14 +34,15 @@ fn words(text: &str) -> Vec<&str> {
     text.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).take(MOST_WORDS).collect()
 }
 
-/// The weapon whose name ends at the last of these words, singular or plural.
+/// The weapon whose name ends at the last of these words, singular or plural. A "tail stinger" may be called a "stinger".
 fn weapon_ending<'a>(said: &[&str], attacks: &'a [Attack]) -> Option<&'a str> {
-    let is_said = |attack: &&Attack| {
+    let fit = |attack: &'a Attack| {
         let name = words(&attack.weapon);
-        let alike = |(a, b): (&&str, &&str)| a.trim_end_matches('s') == b.trim_end_matches('s');
-        (1..=said.len()).contains(&name.len()) && name.iter().rev().zip(said.iter().rev()).all(alike)
+        let alike = |(a, b): &(&&str, &&str)| a.trim_end_matches('s') == b.trim_end_matches('s');
+        let shared = name.iter().rev().zip(said.iter().rev()).take_while(alike).count();
+        (shared, shared == name.len(), attack.weapon.as_str())
     };
-    attacks.iter().filter(is_said).max_by_key(|attack| attack.weapon.len()).map(|attack| attack.weapon.as_str())
+    attacks.iter().map(fit).max().filter(|(shared, ..)| *shared > 0).map(|(.., weapon)| weapon)
 }
 
 /// The alternatives in one sentence: "or" starts a new one if a number follows, and else offers another weapon.
@@ -68,7 +69,11 @@ fn plans(sentence: &str, attacks: &[Attack]) -> Vec<Plan> {
                 count = Some(number);
             }
             // "tail" is only the start of "tail spike".
-            (.., Some(_)) if said.get(..index + 2).and_then(|more| weapon_ending(more, attacks)).is_some_and(|name| name.contains(' ')) => {}
+            (.., Some(_))
+                if said
+                    .get(..index + 2)
+                    .and_then(|more| weapon_ending(more, attacks))
+                    .is_some_and(|name| name.contains(' ')) => {}
             (.., Some(weapon)) if next == Some("twice") => {
                 close(&mut plan, count.take());
                 plan.slots.push(Slot { count: 2, weapons: vec![weapon.into()] });
@@ -192,6 +197,7 @@ mod tests {
                 "1 fang, 2 hook",
                 "4 tail barb",
             ),
+            ("It gets two barb attacks.", "1 fang", "2 tail barb"),
             ("It gets three melee attacks or two ranged attacks.", "3 fang", "2 tail barb"),
             ("It gets two attacks: one with its fang and one with its tail or hook.", "1 fang, 1 hook", "1 tail barb"),
             ("It gets three attacks, only one of which may be its fang.", "2 hook, 1 fang", "3 tail barb"),

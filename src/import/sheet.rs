@@ -46,10 +46,15 @@ impl Row {
         self.cells.len() > 1 && self.cells.iter().any(|(_, content)| content.is("name"))
     }
 
-    /// A line of dashes, or a remark that starts with `#`.
+    /// A line of dashes, a row of totals, or a remark that starts with `#`.
     fn is_decoration(&self) -> bool {
         let is_rule = |(_, content): &(usize, Content)| matches!(content, Content::Text(text) if text.chars().all(|letter| "-=_".contains(letter)));
-        self.cells.iter().all(is_rule) || matches!(&self.cells[..], [(0, Content::Text(text))] if text.starts_with('#'))
+        let is_total = |(_, content): &(usize, Content)| {
+            ["total", "totals", "total:", "grand total"].iter().any(|word| content.is(word))
+        };
+        self.cells.iter().all(is_rule)
+            || self.cells.first().is_some_and(is_total)
+            || matches!(&self.cells[..], [(0, Content::Text(text))] if text.starts_with('#'))
     }
 }
 

@@ -77,9 +77,11 @@ fn syntax_problem(source: &Arc<Source>, error: &toml::de::Error) -> Problem {
     let help = if error.message().contains("duplicate") {
         "keep one of the two; each further unit starts with its own [[attacker.units]] or [[defender.units]]"
     } else {
-        "write each line as key = value, with text, dice and percentages in straight quotes: defense = \"20%\""
+        "write each line as key = value, with text, dice and percentages in straight quotes (defense = \"20%\"), and numbers without commas"
     };
-    Problem::at(&place, error.message()).help(help)
+    // Any bare word that starts with f or t is taken for `false` or `true`.
+    let message = if error.message().contains("invalid boolean") { "this text has no quotes" } else { error.message() };
+    Problem::at(&place, message).help(help)
 }
 
 type Locate<'a> = &'a dyn Fn(std::ops::Range<usize>) -> Place;

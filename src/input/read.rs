@@ -58,7 +58,11 @@ impl<const LEAST: i32, const MOST: i32> Read for Whole<LEAST, MOST> {
     fn read(node: &Node) -> Result<i32, Problem> {
         let number = match node.value {
             Value::Whole(number) => number,
-            _ => node.parse("a whole number", "write digits only, without separators, such as 1200", whole_number)?,
+            _ => node.parse(
+                "a whole number",
+                "write digits only, without separators or units, such as 1200",
+                whole_number,
+            )?,
         };
         i32::try_from(number).ok().filter(|number| (LEAST..=MOST).contains(number)).ok_or_else(|| {
             Problem::at(&node.place, format!("{number} is out of range"))
@@ -80,7 +84,7 @@ impl<const LEAST: i32, const MOST: i32> Read for Decimal<LEAST, MOST> {
     fn read(node: &Node) -> Result<f64, Problem> {
         let in_range = |number: &f64| (f64::from(LEAST)..=f64::from(MOST)).contains(number);
         let wanted = format!("a number from {LEAST} to {MOST}");
-        node.parse(&wanted, "write it without thousands separators, such as 2.5", |text| {
+        node.parse(&wanted, "write it without thousands separators or units, such as 2.5", |text| {
             decimal_number(text).filter(in_range)
         })
     }
@@ -178,7 +182,12 @@ impl Read for Dice {
 
     fn read(node: &Node) -> Result<Self, Problem> {
         let help = "write dice as the books do, such as \"3d6+2\", \"d20\" or 7";
-        let text = node.parse("dice", help, |text| Some(text.to_owned()))?;
+        // A stat block gives the average first: `15 (2d8+6)`.
+        let bracketed = |text: &str| {
+            let (average, dice) = text.trim().strip_suffix(')')?.split_once('(')?;
+            whole_number(average).map(|_| dice.to_owned())
+        };
+        let text = node.parse("dice", help, |text| bracketed(text).or_else(|| Some(text.to_owned())))?;
         text.parse().map_err(|fault| Problem::at(&node.place, format!("`{text:.60}` {fault}")).help(help))
     }
 

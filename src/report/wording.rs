@@ -23,6 +23,15 @@ pub fn whole_percent(share: f64) -> String {
     if (0.01..=0.99).contains(&share) { format!("{:.0}%", 100.0 * share) } else { percent(share) }
 }
 
+/// `52%` or `none of 40`, for a sentence.
+pub fn whole_rate(estimate: &Rate) -> String {
+    if (1..estimate.of).contains(&estimate.count) {
+        whole_percent(estimate.rate)
+    } else {
+        rate(estimate).replace("never in", "none of")
+    }
+}
+
 /// `52.3%` or `never in 10,000`.
 pub fn rate(rate: &Rate) -> String {
     match rate.count {
@@ -130,5 +139,6 @@ mod tests {
         assert_eq!(said(9_997, 10_000), ">99.9%");
         assert_eq!(said(100, 100), "all 100 (96.3% or more)");
         assert_eq!(whole_percent(0.997), "99.7%");
+        assert_eq!([0, 1, 2].map(|count| whole_rate(&Rate::new(count, 2))), ["none of 2", "50%", "all 2"]);
     }
 }

@@ -81,8 +81,11 @@ impl System {
     }
 }
 
-/// Says so when a field that these rules do not know is another rule system's.
+/// Says so when an unknown field belongs at the top of the file, or to another rule system.
 fn elsewhere(own: &Vocabulary, field: &str) -> Option<String> {
+    if ["rules", "max_rounds", "rosters"].contains(&field) {
+        return Some(format!("`{field}` belongs at the top of the file, above any [heading]"));
+    }
     let knows = |vocabulary: &Vocabulary| {
         let parts =
             ["attacker", "house_rules"].map(|part| vocabulary.file.field(part).map_or(&Shape::Any, |part| &part.shape));

@@ -62,15 +62,19 @@ impl Scenario {
 
     /// The shortest path that names an entry and nothing else.
     pub(crate) fn entry_path(&self, side: usize, index: usize) -> String {
-        let name = self.entry_name(&self.entries(side)[index]);
-        let plain = !name.contains('.') && self.vocabulary.file.field(&name).is_none();
-        let name = if plain { name } else { format!("\"{name}\"") };
+        let name = self.path_segment(&self.entry_name(&self.entries(side)[index]));
         let wanted = self.entry_address(side, index);
         let fits = |path: &String| {
             !path.contains('=') && self.locate(path, &Place::Nowhere).is_ok_and(|found| found.is(&wanted))
         };
         let by_name = [name.clone(), format!("{}.{name}", SIDES[side])].into_iter().find(fits);
         by_name.unwrap_or_else(|| format!("{}.units.{}", SIDES[side], index + 1))
+    }
+
+    /// A name as a path must write it.
+    pub(crate) fn path_segment(&self, name: &str) -> String {
+        let is_plain = !name.contains('.') && self.vocabulary.file.field(name).is_none();
+        if is_plain { name.into() } else { format!("\"{name}\"") }
     }
 
     /// The value that a path means, or an error that lists the candidates.

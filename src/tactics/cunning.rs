@@ -36,12 +36,6 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         room
     }
 
-    /// How much more a target is worth for the friends who are already upon it.
-    #[inline(always)]
-    pub(super) fn focus(&self, side: usize, target: usize) -> f32 {
-        1.0 + 0.15 * self.standing_around(self.pieces[target].pos, side).count_ones() as f32
-    }
-
     /// How much a cell protects a unit: 1 for open ground.
     pub(super) fn shelter(&self, id: usize, pos: Pos) -> f32 {
         let (piece, map) = (&self.pieces[id], &self.plan.map);

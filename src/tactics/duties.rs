@@ -9,6 +9,8 @@ use crate::scenario::Tactics;
 
 /// How far a guard strays from what it guards, and how near an enemy must be to threaten that.
 const LEASH: i32 = 2;
+/// Guards go out to an enemy at the edge of their zone once nobody has been hurt for this many rounds.
+const SALLY_AFTER: i32 = 3;
 /// A guard looks out for at most this many wards besides the nearest.
 const MOST_WARDS: usize = 8;
 
@@ -81,6 +83,9 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
     fn guard_zone(&mut self, id: usize, reach: Reach, zone: usize) -> Option<Strike> {
         let (distances, from) = (self.plan.distances_to(zone), self.pieces[id].pos);
         let distance = distances[self.plan.map.index(from)];
+        if self.quiet_rounds() >= SALLY_AFTER && self.intruder(id, distances, 1).is_some() {
+            return self.advance(id, &reach, self.standing_around(from, self.pieces[id].enemy()));
+        }
         if distance == 0 {
             return self.keep_zone(id, reach, distances);
         }

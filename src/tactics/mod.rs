@@ -12,9 +12,8 @@ mod walk;
 
 use walk::Way;
 
-use crate::battle::{Aim, Battle, Delays, Log, Orders, Rules};
+use crate::battle::{Battle, Delays, Log, Orders, Rules};
 use crate::field::{Pos, Tiling};
-use crate::scenario::Tactics;
 
 /// How far a unit can go and strike in one turn.
 #[derive(Clone, Copy, Debug, Default)]
@@ -75,6 +74,12 @@ pub trait Fighting: Rules {
         1.0
     }
 
+    /// How much more a target is worth to a cunning unit, given the friends who are already upon it.
+    #[inline(always)]
+    fn focus<L: Log>(battle: &Battle<'_, Self, L>, id: usize, target: usize) -> f32 {
+        1.0 + 0.15 * battle.standing_around(battle.pieces[target].pos, battle.pieces[id].side()).count_ones() as f32
+    }
+
     /// Whether `striker` gains by being the one who makes contact with `other`.
     fn gains_by_first_strike<L: Log>(_battle: &Battle<'_, Self, L>, _striker: usize, _other: usize) -> bool {
         true
@@ -91,23 +96,28 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         }
         // Most turns are spent toe to toe with an enemy, and need no search.
         let (pos, adjacent) = (piece.pos, self.standing_around(piece.pos, piece.enemy()));
-        if R::TILING == Tiling::Square && adjacent != 0 && reach.range > 0 && !reach.splashes {
-            let is_direct = piece.is_simple;
-            if is_direct
-                || (piece.aim == Aim::Best
-                    && piece.tactics == Tactics::Sensible
-                    && reach.close == 1
-                    && adjacent.is_power_of_two())
-            {
+        if R::TILING == Tiling::Square && reach.range > 0 && !reach.splashes {
+            if piece.is_simple && adjacent != 0 {
                 let foe = self.one_neighbour(pos, adjacent);
-                let target = self.at(foe).id();
-                if is_direct || R::harm(self, id, target, 1) > 0.0 {
-                    self.pieces[id].delays = Delays::default();
-                    return Some(Strike { target, spent: 0 });
-                }
+                self.pieces[id].delays = Delays::default();
+                return Some(Strike { target: self.at(foe).id(), spent: 0 });
+            }
+            if !piece.is_simple
+                && let Some(target) = self.settled_foe(id, reach, adjacent)
+            {
+                return Some(Strike { target, spent: 0 });
             }
         }
         self.advance(id, reach, adjacent)
+    }
+
+    /// The enemy that a unit lately chose, if nothing near it has changed.
+    #[inline(always)]
+    fn settled_foe(&self, id: usize, reach: &Reach, adjacent: u8) -> Option<usize> {
+        let piece = &self.pieces[id];
+        let foe = &self.pieces[piece.foe.id as usize];
+        let holds = (self.round <= i32::from(piece.foe.until)) & (adjacent == piece.foe.adjacent) & foe.is_standing();
+        (holds && self.in_range(piece.pos, foe.pos, reach.close)).then_some(piece.foe.id as usize)
     }
 
     /// `adjacent` holds the directions of the standing enemies next to the unit.

@@ -3,9 +3,12 @@
 use super::targets::{FUTILE, HORIZON, scrambled};
 use super::walk::Budget;
 use super::{Fighting, Reach, Strike, Way};
-use crate::battle::{Aim, Battle, Delays, Log};
+use crate::battle::{Aim, Battle, Delays, Foe, Log};
 use crate::field::{Pos, Sighting, Tiling, directions_in};
 use crate::scenario::Tactics;
+
+/// A sensible unit keeps to its target for this many more rounds, unless the enemies next to it change.
+const RESOLVE: u16 = 3;
 
 /// A strike that has been chosen but not yet moved for.
 #[derive(Clone, Copy)]
@@ -50,6 +53,13 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
             self.face(id, self.pieces[choice.target].pos, reach.pivot - choice.way.spent);
         }
         self.pieces[id].delays = Delays::default();
+        let piece = &self.pieces[id];
+        if R::TILING == Tiling::Square
+            && (piece.tactics, piece.aim, choice.is_futile) == (Tactics::Sensible, Aim::Best, false)
+        {
+            let adjacent = self.standing_around(piece.pos, piece.enemy());
+            self.pieces[id].foe = Foe { id: choice.target as u32, until: self.round as u16 + RESOLVE, adjacent };
+        }
         Strike { target: choice.target, spent: choice.way.spent }
     }
 
@@ -63,6 +73,9 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
     ) -> Option<Choice> {
         let piece = &self.pieces[id];
         let (is_plain, is_cunning) = (piece.aim == Aim::Nearest && !reach.splashes, piece.tactics == Tactics::Cunning);
+        if reach.range == 1 && nearest.distance > 1 && self.free_around(nearest.pos) == 0 {
+            return self.search_for_strike(id, reach, nearest, leash);
+        }
         let (rank, target) =
             if is_plain { (u64::MAX, self.at(nearest.pos).id()) } else { self.favourite(id, reach, nearest)? };
         let way = if is_cunning { self.cunning_way(id, *reach, target, leash) } else { None };

@@ -149,7 +149,7 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         let by_worth = || {
             let share = (harm.abs() / victim.health as f32).min(1.0);
             let stake = R::menace(self, target) + own_menace * if victim.is_prize { 3.0 } else { 0.05 };
-            let focus = if piece.tactics == Tactics::Cunning { self.focus(piece.side(), target) } else { 1.0 };
+            let focus = if piece.tactics == Tactics::Cunning { R::focus(self, id, target) } else { 1.0 };
             u64::from((share * (1.0 + share) * stake * focus).to_bits()).max(FUTILE)
         };
         match piece.aim {

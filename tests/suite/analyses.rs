@@ -192,3 +192,22 @@ fn bad_paths_ranges_and_goals_are_refused_with_the_candidates() {
         assert_says(&desk.refusal(&format!("{arguments} configs/ford.toml -n 1000000000 --no-files")), phrases);
     }
 }
+
+#[test]
+fn a_hero_who_fights_alone_is_balanced_by_their_own_stats() {
+    let zed = "heroes.Zed = { hp = 20, ac = 12, melee = { bonus = 4, damage = '7 (1d8+3)' } }";
+    let ogre = "{ count = 1, hp = 24, ac = 14, melee = { bonus = 4, damage = '1d8+3' } }";
+    let balance = evenfield::balance(&stage("d20", zed, "{ hero = 'Zed' }", ogre), None, None, &few()).unwrap();
+    assert!(balance.changes.iter().any(|change| change.path.starts_with("heroes.Zed.")), "{:?}", balance.changes);
+}
+
+#[test]
+fn noise_on_a_flat_curve_is_not_a_cliff() {
+    let scenario = stage("warband", "", "{ name = 'A', count = 103, cost = 1 }", "{ count = 100 }");
+    for seed in 1..=10 {
+        let options = Options { seed, ..Options::battles(600) };
+        let answer =
+            evenfield::balance(&scenario, Some("A.cost=1..200"), Some("attacker=42%"), &options).unwrap().answer;
+        assert!(!answer.cliff, "seed {seed}");
+    }
+}

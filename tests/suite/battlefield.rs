@@ -340,3 +340,18 @@ proptest! {
         prop_assert!(scenario.log(1).contains("Deployment"));
     }
 }
+
+#[test]
+fn guards_sally_against_an_enemy_that_hangs_about_their_zone() {
+    let guard = "{ name = 'Guard', count = 50, at = 'D1', orders = { guard = 'post' } }, { count = 5, attack = 'none', at = 'C1', orders = 'hold' }";
+    let scenario = on(".... ....", "map.zones.post = 'C1:D1'", POST, guard).with("Post.at=C2; Post.orders=hold");
+    assert_eq!(scenario.play(50).outcomes.defender.count, 50);
+}
+
+#[test]
+fn settings_that_cannot_do_what_they_seem_to_are_named() {
+    let scenario =
+        on("...... ......", "", FOOT, POST).with("Foot.waves=4; Post.arrives=200; defender.orders.escape=east");
+    let warnings = scenario.play(5).basis.warnings.join("\n");
+    assert_says(&warnings, &["1 unit cannot come in 4 waves", "after the last round", "`wins_if.escape`"]);
+}

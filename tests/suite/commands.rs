@@ -180,3 +180,12 @@ fn no_rule_system_names_another() {
         }
     }
 }
+
+#[test]
+fn a_report_does_not_give_away_its_authors_folders() {
+    let desk = Desk::new();
+    let file = desk.path("configs/ford.toml").display().to_string().replace('\\', "/");
+    desk.run(&format!("run '{file}' -n 20"));
+    let page = desk.read("reports/ford/report.html");
+    assert!(page.contains("evenfield run ford.toml -n 20") && !page.contains("configs"));
+}

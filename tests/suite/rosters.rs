@@ -242,3 +242,11 @@ fn any_cells_are_read_or_refused_without_a_panic() {
     });
     outcome.unwrap();
 }
+
+#[test]
+fn a_row_of_totals_is_not_a_unit() {
+    let desk = Desk::new();
+    desk.write("plain.csv", "name,count,speed\nA,10,fast\nB,20,slow\n");
+    desk.write("summed.csv", desk.read("plain.csv") + "Total,30,\n");
+    assert_eq!(desk.run("import summed.csv"), desk.run("import plain.csv"));
+}

@@ -28,6 +28,21 @@ pub struct LineChart {
     pub has_whiskers: bool,
 }
 
+impl Default for LineChart {
+    fn default() -> Self {
+        Self {
+            series: Vec::new(),
+            x_axis: String::new(),
+            x_labels: Vec::new(),
+            x_unit: "",
+            y_most: 100.0,
+            level: None,
+            has_whiskers: false,
+            y_axis: "Share of battles".into(),
+        }
+    }
+}
+
 impl LineChart {
     fn legend(&self) -> Vec<(Tone, String)> {
         self.series

@@ -38,9 +38,13 @@ fn shade(terrain: &Terrain) -> RGBColor {
     match terrain {
         Terrain { passable: false, .. } => RGBColor(70, 70, 70),
         Terrain { opens: Some(_), .. } => RGBColor(150, 150, 160),
-        Terrain { fortification, .. } if *fortification != [0; 2] => RGBColor(201, 182, 158),
+        Terrain { fortification: [first, second], cost, .. } if first + second > 0 => {
+            let darker = 9 * (first + second + cost / 2).min(9) as u8;
+            RGBColor(240 - darker, 221 - darker, 197 - darker)
+        }
         Terrain { letter: '.', .. } => OPEN,
         Terrain { cost: 1, cover, .. } if cover.0 == 0 => RGBColor(228, 222, 238),
+        Terrain { cover, .. } if cover.0 == 0 => RGBColor(205, 224, 236),
         _ => RGBColor(203, 224, 194),
     }
 }

@@ -89,11 +89,12 @@ fn verdict(balance: &Balance) -> Vec<String> {
     }));
     sentences.extend(change.per_step.map(|step| {
         let size = crate::report::wording::number(100.0 * step.abs());
-        if change.cliff {
-            format!("This is a cliff: one step moves it by about {size} points.")
-        } else {
-            format!("This is a gentle slope: one step moves it by about {size} points.")
-        }
+        let shape = match step.abs() {
+            _ if change.cliff => "a cliff",
+            ..0.04 => "a gentle slope",
+            _ => "a steep slope",
+        };
+        format!("This is {shape}: one step moves it by about {size} points.")
     }));
     sentences.extend(
         (!change.also_near.is_empty())
@@ -171,9 +172,9 @@ fn chart(balance: &Balance) -> Chart {
         y_axis: balance.measure.clone(),
         x_labels,
         x_unit,
-        y_most: 100.0,
         level,
         has_whiskers: true,
+        ..LineChart::default()
     };
     Chart::new(
         format!("The search for {}", change.path),

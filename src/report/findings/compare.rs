@@ -65,7 +65,7 @@ fn verdict(comparison: &Comparison) -> Vec<String> {
     real.sort_by(|a, b| b.difference.mean.abs().total_cmp(&a.difference.mean.abs()));
     let mut sentences = vec![match real.first() {
         Some(most) => {
-            let [from, to] = [base, most].map(|variant| whole_percent(variant.outcomes.attacker.rate));
+            let [from, to] = [base, most].map(|variant| wording::whole_rate(&variant.outcomes.attacker));
             format!(
                 "\"{}\" makes {} real difference: {army} wins {to}, against {from} in \"{}\".",
                 most.name,
@@ -76,7 +76,7 @@ fn verdict(comparison: &Comparison) -> Vec<String> {
         None => format!(
             "No variant can be told apart from \"{}\", in which {army} wins {}.",
             base.name,
-            whole_percent(base.outcomes.attacker.rate)
+            wording::whole_rate(&base.outcomes.attacker)
         ),
     }];
     let names = |variants: Vec<&VariantResult>| {

@@ -159,14 +159,26 @@ fn wage_bill(run: &Run) -> Option<String> {
 }
 
 fn first_routs(run: &Run) -> Option<String> {
-    let entries = run.game.plan().entries.iter();
-    let mut firsts: Vec<(u64, &str)> = entries
+    let entries = run
+        .game
+        .plan()
+        .entries
+        .iter()
+        .filter(|entry| run.units[entry.units.clone()].iter().any(|unit| unit.routed_first.count > 0));
+    let mut firsts: Vec<(u64, String)> = entries
+        .clone()
         .map(|entry| {
-            (run.units[entry.units.clone()].iter().map(|unit| unit.routed_first.count).sum(), entry.name.as_str())
+            let has_namesake = entries.clone().any(|other| other.side != entry.side && other.name == entry.name);
+            let name = if has_namesake {
+                format!("{} ({})", entry.name, run.basis.armies[entry.side])
+            } else {
+                entry.name.clone()
+            };
+            (run.units[entry.units.clone()].iter().map(|unit| unit.routed_first.count).sum(), name)
         })
         .collect();
     firsts.sort_by_key(|(count, _)| std::cmp::Reverse(*count));
-    let who = firsts.iter().take(3).filter(|(count, _)| *count > 0).map(|(count, name)| {
+    let who = firsts.iter().take(3).map(|(count, name)| {
         format!("{name} in {}", wording::rate_and_interval(&Rate::new(*count, run.basis.battles)))
     });
     let mut causes: Vec<(&String, &Rate)> = run.first_rout_causes.iter().collect();
@@ -262,16 +274,7 @@ fn casualty_chart(run: &Run) -> Chart {
     let y_most =
         (series.iter().flat_map(|series| &series.points).map(|point| point[1]).fold(1.0, f64::max) * 1.08).min(100.0);
     let x_axis = format!("{}, as a share of the army", capital(run.system.casualties));
-    let body = LineChart {
-        series,
-        x_axis,
-        y_axis: "Share of battles".into(),
-        x_labels: Vec::new(),
-        x_unit: "%",
-        y_most,
-        level: None,
-        has_whiskers: false,
-    };
+    let body = LineChart { series, x_axis, x_unit: "%", y_most, ..LineChart::default() };
     Chart::new(
         "How heavy the losses are, battle by battle",
         format!(
@@ -315,11 +318,7 @@ fn strength_chart(run: &Run) -> Option<Chart> {
         series: (!rounds.is_empty()).then(|| vec![series(0), series(1)])?,
         x_axis,
         y_axis,
-        x_labels: Vec::new(),
-        x_unit: "",
-        y_most: 100.0,
-        level: None,
-        has_whiskers: false,
+        ..LineChart::default()
     };
     let note = "Lines are means; a shaded band holds 9 battles in 10. Those who flee are not lost, and a battle that has ended keeps its last figure.";
     Some(Chart::new(format!("Strength by {}", run.system.round), note, Body::Lines(body)))

@@ -72,16 +72,7 @@ fn gap_chart(run: &Run, gap: &Condition) -> Chart {
     };
     let series = win_titles(&run.basis).into_iter().enumerate().map(series).collect();
     let (x_axis, y_axis) = ("Starting gap between the lines".into(), "Share of battles".into());
-    let body = LineChart {
-        series,
-        x_axis,
-        y_axis,
-        x_labels: Vec::new(),
-        x_unit: "",
-        y_most: 100.0,
-        level: None,
-        has_whiskers: true,
-    };
+    let body = LineChart { series, x_axis, y_axis, has_whiskers: true, ..LineChart::default() };
     Chart::new("The odds at each starting gap", "Whiskers are 95% intervals.", Body::Lines(body))
 }
 

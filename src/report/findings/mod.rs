@@ -87,7 +87,7 @@ fn first_few(items: &[String], most: usize) -> Vec<String> {
         .iter()
         .take(most)
         .cloned()
-        .chain((items.len() > most).then(|| format!("and {} more", items.len() - most)))
+        .chain((items.len() > most).then(|| format!("{} more", items.len() - most)))
         .collect()
 }
 

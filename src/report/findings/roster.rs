@@ -103,7 +103,12 @@ fn fine(worth: f64) -> String {
 }
 
 fn matrix_table(roster: &RosterReport) -> Block {
-    let cell = |rate: &Option<Rate>| rate.map_or("-".into(), |rate| crate::report::wording::whole_percent(rate.rate));
+    let cell = |rate: &Option<Rate>| match rate {
+        None => "-".into(),
+        Some(Rate { count: 0, .. }) => "none".into(),
+        Some(rate) if rate.count == rate.of => "all".into(),
+        Some(rate) => crate::report::wording::whole_percent(rate.rate),
+    };
     let rows = roster
         .types
         .iter()

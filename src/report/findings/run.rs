@@ -7,7 +7,7 @@ use super::{
 use crate::analysis::{self, Balance, Comparison, HeroResult, Options, Run, Variant, Weights};
 use crate::battle::Outcome;
 use crate::report::chart::{BarChart, Body, Tone};
-use crate::report::wording::{self, thousands, whole_percent};
+use crate::report::wording::{self, thousands};
 use crate::report::{Block, Chart, Findings, Replay, Report, Section, Sheet};
 use crate::rules::RuleOfThumb;
 use crate::{Error, Scenario};
@@ -142,7 +142,7 @@ fn agreement(rating: &RuleOfThumb, run: &Run) -> String {
     let (ratio, share) = (rating.rating[0] / rating.rating[1], run.outcomes.decided(0));
     let by_book = (ratio > 1.1).then_some(0).or((ratio < 1.0 / 1.1).then_some(1));
     let by_play = (share.rate > 0.6).then_some(0).or((share.rate < 0.4).then_some(1));
-    let found = format!("{} takes {} of the decided battles", run.basis.armies.attacker, whole_percent(share.rate));
+    let found = format!("{} takes {} of the decided battles", run.basis.armies.attacker, wording::whole_rate(&share));
     match by_book {
         _ if share.of == 0 => "No battle was decided.".into(),
         _ if by_book == by_play => format!("The simulation agrees: {found}."),

@@ -3,7 +3,7 @@
 use super::{MOST_LISTED, Origin, first_few, outcome_cells, outcome_header, rests_on, text, win_titles, x_axis};
 use crate::analysis::{Difficulty, Sweep, SweepPoint};
 use crate::report::chart::{Body, HeatChart, LineChart, Series, Tone};
-use crate::report::wording::{capital, compact, listed, thousands, whole_percent};
+use crate::report::wording::{capital, compact, listed, thousands, whole_rate};
 use crate::report::{Block, Chart, Findings, Report, Section, Sheet};
 
 const TERMINAL_ROWS: usize = 21;
@@ -97,8 +97,8 @@ fn verdict(sweep: &Sweep) -> Vec<String> {
     let (Some(least), Some(most)) = (sweep.points.iter().min_by_key(wins), sweep.points.iter().max_by_key(wins)) else {
         return Vec::new();
     };
-    let [from, to] = [least, most]
-        .map(|point| format!("{} at {}", whole_percent(point.outcomes.attacker.rate), setting(sweep, point)));
+    let [from, to] =
+        [least, most].map(|point| format!("{} at {}", whole_rate(&point.outcomes.attacker), setting(sweep, point)));
     let range = match least.outcomes.attacker.high < most.outcomes.attacker.low {
         true => format!("{} wins from {from} to {to}.", sweep.basis.armies.attacker),
         false => format!(
@@ -193,12 +193,10 @@ fn curve(sweep: &Sweep) -> Chart {
     let body = LineChart {
         series,
         x_axis: path.clone(),
-        y_axis: "Share of battles".into(),
         x_labels,
         x_unit,
-        y_most: 100.0,
         level: Some((50.0, "even".into())),
-        has_whiskers: false,
+        ..LineChart::default()
     };
     Chart::new(
         format!("How the odds move with {path}"),

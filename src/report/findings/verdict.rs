@@ -7,7 +7,7 @@ use crate::report::wording::{self, number, thousands, whole_percent};
 pub fn gap_swing(swing: Option<&[Case; 2]>, armies: &Sides<String>) -> Option<String> {
     let [worst, best] = swing?
         .each_ref()
-        .map(|case| format!("{} at a gap of {}", whole_percent(case.outcomes.attacker.rate), case.value));
+        .map(|case| format!("{} at a gap of {}", wording::whole_rate(&case.outcomes.attacker), case.value));
     Some(format!("The odds hang on the starting gap: {} wins from {worst} to {best}.", armies.attacker))
 }
 
@@ -31,7 +31,9 @@ pub fn verdict(run: &Run) -> Vec<String> {
             says(&outcomes.draw)
         ),
         _ if run.fair => "A fair fight".into(),
-        ..=0.55 => format!("Evenly matched, but {} of battles are stalemates", whole_percent(outcomes.stalemate.rate)),
+        ..=0.55 => {
+            format!("Evenly matched, but {} of battles are stalemates", wording::whole_rate(&outcomes.stalemate))
+        }
         ..0.65 => format!("{} is slightly favoured", armies[leader]),
         ..0.8 => format!("{} is favoured", armies[leader]),
         ..0.95 => format!("{} is strongly favoured", armies[leader]),

@@ -64,6 +64,10 @@ impl Card {
                 return Err(Problem::at(&dice.place, "these hit dice are too many")
                     .help("the limit is 1,000,000 hit points for one creature"));
             }
+            (None, Some(dice)) if dice.value.terms.is_empty() => {
+                return Err(Problem::at(&dice.place, "these hit dice have no dice")
+                    .help("write them as in a stat block, such as \"2d8+2\", or give `hp` instead"));
+            }
             (None, Some(dice)) => HitPoints::Rolled(dice.value.clone()),
             (None, None) => return Err(missing(entry, "`hit_dice` or `hp`", "hit_dice = \"2d8+2\"")),
         };

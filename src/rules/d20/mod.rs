@@ -77,11 +77,6 @@ impl<'a, L: Log> Fight<'a, L> {
     fn card(&self, id: usize) -> &'a Card {
         &self.rules.cards[self.pieces[id].entry as usize]
     }
-
-    #[inline(always)]
-    fn state(&mut self, id: usize) -> &mut State {
-        &mut self.pieces[id].state
-    }
 }
 
 impl Rules for D20 {

@@ -9,6 +9,10 @@ use crate::input::Percent;
 use crate::scenario::Tactics;
 use crate::tactics::{Fighting, Reach};
 
+/// What cunning tactics make of a target that a friend is already next to, and of spears for a charge.
+const ENGAGED_WORTH: f32 = 0.3;
+const SPEARS_WORTH: f32 = 0.5;
+
 /// The chance that 3d6 rolls at least each number from 3 to 19.
 #[inline(always)]
 fn chance_of(roll: i32) -> f32 {
@@ -127,6 +131,14 @@ impl Fighting for Fuzion {
         let is_unanswered =
             Tiling::Hex.distance(fight.hex_ahead(target), from) > 0 && fight.faced_enemy(target).is_some();
         1.0 + if from == fight.hex_behind(target) { 0.6 } else { 0.0 } + if is_unanswered { 0.2 } else { 0.0 }
+    }
+
+    /// Damage does not add up, so a second blow in one phase is often wasted; and so is a charge on spears.
+    #[inline(always)]
+    fn focus<L: Log>(fight: &Fight<'_, L>, id: usize, target: usize) -> f32 {
+        let is_engaged = fight.standing_around(fight.pieces[target].pos, fight.pieces[id].side()) != 0;
+        let meets_spears = fight.card(target).keys.spear && fight.usable(id, Mode::Charge).is_some();
+        (if is_engaged { ENGAGED_WORTH } else { 1.0 }) * if meets_spears { SPEARS_WORTH } else { 1.0 }
     }
 
     /// Melee is simultaneous, so only a charge is a first strike.

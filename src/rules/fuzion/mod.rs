@@ -109,11 +109,6 @@ impl<'a, L: Log> Fight<'a, L> {
         &self.rules.cards[self.pieces[id].entry as usize]
     }
 
-    #[inline(always)]
-    fn state(&mut self, id: usize) -> &mut State {
-        &mut self.pieces[id].state
-    }
-
     /// A unit's weapon, unless it has none or has used it up.
     #[inline(always)]
     fn usable(&self, id: usize, mode: Mode) -> Option<&'a card::Weapon> {
