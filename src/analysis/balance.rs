@@ -251,7 +251,7 @@ impl Balancer<'_> {
 
     /// Screens every dial with a few battles, and solves those that need the fewest steps.
     fn smallest_changes(&self, dials: &[Dial]) -> Result<(Vec<Change>, Option<Rate>, u64), Error> {
-        let (game, screening) = (self.scenario.compile()?, (self.battles / 8).max(200));
+        let (game, screening) = (self.scenario.compile()?, (self.battles / 8).max(self.battles.min(200)));
         self.options.progress.plan(self.battles * (1 + 3 * MOST_OFFERED as u64) + screening * dials.len() as u64);
         let add = |score: &mut Score, _, record: &_| score.merge(self.goal.score(game.plan(), record));
         let now = self.options.batch(&*game).fold(1..self.battles + 1, Purpose::Results, Score::default, add)?.rate();

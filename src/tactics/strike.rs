@@ -73,7 +73,8 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
     ) -> Option<Choice> {
         let piece = &self.pieces[id];
         let (is_plain, is_cunning) = (piece.aim == Aim::Nearest && !reach.splashes, piece.tactics == Tactics::Cunning);
-        if reach.range == 1 && nearest.distance > 1 && self.free_around(nearest.pos) == 0 {
+        // In a press, most enemies cannot be got at, so it is quicker to start from those that can.
+        if reach.range == 1 && nearest.distance > 1 && !is_cunning && self.free_around(nearest.pos).count_ones() <= 1 {
             return self.search_for_strike(id, reach, nearest, leash);
         }
         let (rank, target) =
