@@ -74,13 +74,15 @@ let queue = Promise.resolve();
 function change(question, { redraw = true, message = "" } = {}) {
   state.latest = question;
   queue = queue.then(async () => {
-    if (!redraw && state.latest !== question && state.latest.edit?.path === question.edit?.path) return;
+    const isReplaced = question.typed ? "text" in state.latest : !redraw && state.latest.edit?.path === question.edit?.path;
+    if (state.latest !== question && isReplaced) return;
     const checked = await ask("check", question);
     if (!checked) return;
     say(message);
     state.text = checked.text;
     if (!question.typed) $("text").value = checked.text;
     if (checked.problems.length === 0) run();
+    else for (const id of ["attacker", "defender", "battles"]) $(id).textContent = "";
     showProblems(checked.problems);
     $("map").innerHTML = checked.map ?? "";
     state.forms = checked.forms;
@@ -227,6 +229,7 @@ $("upload").onchange = async ({ target }) => {
 };
 $("save").onclick = () => download(start.file, (state.saved = $("text").value));
 $("report").onclick = async () => {
+  await queue;
   const report = await ask("report", { ticket: { page: page + 1 } });
   if (report) download("report.html", report.html);
 };

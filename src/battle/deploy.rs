@@ -17,6 +17,9 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
         }
         // Where a line cannot be centred exactly, two coins decide which way it leans.
         let (forward, sideways) = ((leans & 1) as i32, (leans >> 1 & 1) as i32);
+        // Hex rows are staggered, so which row a line starts on decides whose flanks are forward.
+        let sideways = sideways
+            + if R::TILING == Tiling::Hex { 2 * ((leans >> 2 & 1) as i32 - (leans >> 3 & 1) as i32) } else { 0 };
         let depths = [self.front_depth(0, gap, forward), self.front_depth(1, gap, forward ^ 1)];
         for (side, depth) in depths.into_iter().enumerate() {
             self.draw_up(side, depth, sideways);
@@ -106,7 +109,8 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
             if line.groups.len() > 1 {
                 self.whim.shuffle(&mut self.order[side][start..start + width]);
             }
-            let flank = (map.extent_from(home).1 - width as i32 + lean) / 2;
+            let spare = map.extent_from(home).1 - width as i32;
+            let flank = ((spare + lean) >> 1).min(spare).max(0);
             for file in 0..width {
                 let (id, pos) =
                     (self.order[side][start + file] as usize, map.pos_from(home, depth, flank + file as i32));

@@ -90,12 +90,13 @@ impl Lines {
             _ => {
                 let place = setup.map.size.as_ref().map_or(&Place::Nowhere, |size| &size.place);
                 let message = format!(
-                    "lines of {} and {} ranks do not fit on a map {depth} cells deep",
-                    sides[0].ranks, sides[1].ranks
+                    "lines of {} and {} ranks do not fit on a map {} deep",
+                    sides[0].ranks,
+                    sides[1].ranks,
+                    super::plural(depth, "cell")
                 );
-                return Err(
-                    Problem::at(place, message).help("enlarge the map, widen `front`, or place units with `at`")
-                );
+                return Err(Problem::at(place, message)
+                    .help("enlarge the map, widen `front`, change the `home` edges, or place units with `at`"));
             }
         };
         let gap_factor = (gap.0 < gap.1).then(|| {

@@ -89,11 +89,12 @@ pub fn replay(args: &args::Replay) -> Result<(), Error> {
 
 pub fn new(args: &args::New) -> Result<(), Error> {
     let system = System::called(&args.rules)?;
-    let (text, ending, next) =
-        if args.roster { (system.starter_roster, "csv", "roster") } else { (system.starter, "toml", "run") };
+    let ending = args.file.as_ref().map(|path| crate::import::extension(&path.to_string_lossy())).unwrap_or_default();
+    let is_sheet = args.roster || ["csv", "tsv", "xlsx", "ods"].contains(&ending.as_str());
+    let (text, next) = if is_sheet { (system.starter_roster, "roster") } else { (system.starter, "run") };
     let Some(path) = &args.file else { return print(text) };
     let name = path.display().to_string();
-    if args.roster && crate::import::extension(&name) != ending {
+    if is_sheet && ending != "csv" {
         return Err(Problem::new(format!("the starter sheet is CSV, but {name} does not end in .csv"))
             .help("any spreadsheet program opens it, and can save it as xlsx or ods")
             .into());

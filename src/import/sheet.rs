@@ -23,8 +23,11 @@ pub struct Row {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Content {
     Text(String),
-    /// What the spreadsheet program made of something that was typed, and cannot be undone.
-    Spoilt(&'static str),
+    /// Something that cannot be trusted to be what was meant.
+    Spoilt {
+        what: &'static str,
+        remedy: &'static str,
+    },
 }
 
 impl Content {
@@ -67,7 +70,12 @@ struct Column<'a> {
 pub fn read(file: &str, sheets: Vec<Sheet>, target: &Target<'_>, problems: &mut Problems) -> Result<Roster, Problem> {
     let (mut roster, mut has_header) = (Roster::default(), false);
     for sheet in &sheets {
-        let Some(header) = sheet.rows.iter().position(Row::is_header) else { continue };
+        let Some(header) = sheet.rows.iter().position(Row::is_header) else {
+            roster.notes.extend(
+                (!sheet.rows.is_empty()).then(|| format!("{} is left out: it has no `name` column.", sheet.name)),
+            );
+            continue;
+        };
         let columns = sheet.columns(&sheet.rows[header], target, problems);
         has_header = true;
         for row in
@@ -158,9 +166,10 @@ impl Sheet {
                 (Ok(None), _) => Ok(()),
                 (Err(_), _) => Err(Problem::at(&place, "this cell's column has no heading")
                     .help("give it one, such as `notes`, or clear the cell")),
-                (Ok(Some(column)), Content::Spoilt(_)) if column.steps == [Step::Key("notes".into())] => Ok(()),
-                (_, Content::Spoilt(what)) => Err(Problem::at(&place, format!("this cell holds {what}"))
-                    .help("format the cell as text, and type its value again")),
+                (Ok(Some(column)), Content::Spoilt { .. }) if column.steps == [Step::Key("notes".into())] => Ok(()),
+                (_, Content::Spoilt { what, remedy }) => {
+                    Err(Problem::at(&place, format!("this cell holds {what}")).help(*remedy))
+                }
                 (Ok(Some(column)), Content::Text(text)) => {
                     typed(text, column.shape, place).map_or(Ok(()), |value| store(&mut fields, &column.steps, value))
                 }

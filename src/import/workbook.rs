@@ -1,5 +1,6 @@
 //! xlsx and ods workbooks, cell by cell, keeping percentages as percentages.
 
+use std::collections::{HashMap, HashSet};
 use std::error::Error;
 use std::io::{self, Cursor, Read};
 
@@ -14,7 +15,19 @@ type Fallible<T> = Result<T, Box<dyn Error>>;
 
 /// The most cells that an ods file's repeats may fill.
 const MOST_CELLS: usize = 4_000_000;
-const DATE: Content = Content::Spoilt("a date or a time, which the spreadsheet made of what was typed");
+const DATE: Content = Content::Spoilt {
+    what: "a date or a time, which the spreadsheet made of what was typed",
+    remedy: "format the cell as text, and type its value again",
+};
+const ERROR: Content = Content::Spoilt { what: "a formula's error", remedy: "mend the formula, or type the value" };
+const UNWORKED: Content = Content::Spoilt {
+    what: "a formula with no stored result",
+    remedy: "open the file in a spreadsheet program, and save it",
+};
+const MERGED: Content = Content::Spoilt {
+    what: "a value that is merged over several rows",
+    remedy: "unmerge it, and give each row its own value",
+};
 
 pub fn read_xlsx(name: &str, bytes: &[u8]) -> Result<Vec<Sheet>, Problem> {
     check_size(name, bytes)?;
@@ -74,10 +87,12 @@ fn xlsx_sheets(file: &str, bytes: &[u8]) -> Fallible<Vec<Sheet>> {
 }
 
 fn xlsx_rows(workbook: &mut Xlsx<Cursor<&[u8]>>, name: &str) -> Fallible<Vec<Row>> {
-    let mut retyped = std::collections::HashMap::new();
+    let merges = workbook.merge_cells_by_sheet_name(name)?.into_iter().filter(|merge| merge.end.0 > merge.start.0);
+    let merged: HashSet<(u32, u32)> = merges.map(|merge| merge.start).collect();
+    let mut written = HashMap::new();
     let mut formulas = workbook.worksheet_cells_reader(name)?;
     while let Some(cell) = formulas.next_formula()? {
-        retyped.extend(typed_bonuses(cell.get_value()).map(|content| (cell.get_position(), content)));
+        written.extend((!cell.get_value().is_empty()).then(|| (cell.get_position(), typed_bonuses(cell.get_value()))));
     }
     drop(formulas);
     let (mut reader, mut rows) = (workbook.worksheet_cells_reader(name)?, Vec::<Row>::new());
@@ -94,16 +109,18 @@ fn xlsx_rows(workbook: &mut Xlsx<Cursor<&[u8]>>, name: &str) -> Fallible<Vec<Row
         let formatted = |value: f64| {
             percents.get(style).copied().flatten().map_or(number(value, false), |scale| number(value * scale, true))
         };
-        let content = retyped.remove(&cell.get_position()).or_else(|| match cell.get_value() {
+        let formula = written.get(&cell.get_position());
+        let content = formula.cloned().flatten().or_else(|| match cell.get_value() {
             DataRef::Int(value) => formatted(*value as f64),
             DataRef::Float(value) => formatted(*value),
             DataRef::String(text) => Content::text(text),
             DataRef::SharedString(text) => Content::text(text),
             DataRef::Bool(flag) => Content::text(&flag.to_string()),
             DataRef::DateTime(_) | DataRef::DateTimeIso(_) | DataRef::DurationIso(_) => Some(DATE),
-            DataRef::Error(_) => Some(Content::Spoilt("a formula's error")),
-            DataRef::Empty => None,
+            DataRef::Error(_) => Some(ERROR),
+            DataRef::Empty => formula.map(|_| UNWORKED),
         });
+        let content = content.map(|content| if merged.contains(&cell.get_position()) { MERGED } else { content });
         let (number, column) = (cell.get_position().0 as usize, cell.get_position().1 as usize);
         match (content, rows.last_mut()) {
             (None, _) => {}
@@ -182,11 +199,15 @@ fn ods_cell(tag: &BytesStart<'_>, reader: &mut quick_xml::Reader<&[u8]>) -> Fall
         }
     }
     let value = attribute(tag, "office:value").and_then(|value| value.parse::<f64>().ok());
-    let retyped = attribute(tag, "table:formula").and_then(|formula| typed_bonuses(&formula));
-    Ok(retyped.or_else(|| match (attribute(tag, "office:value-type").as_deref(), value) {
-        (Some("date" | "time"), _) => Some(DATE),
-        (Some("boolean"), _) => Content::text(&attribute(tag, "office:boolean-value")?),
-        (Some(kind), Some(value)) if kind != "string" => number(value, kind == "percentage"),
-        _ => Content::text(&shown),
-    }))
+    let formula = attribute(tag, "table:formula");
+    let content = formula.as_deref().and_then(typed_bonuses).or_else(|| {
+        match (attribute(tag, "office:value-type").as_deref(), value) {
+            (Some("date" | "time"), _) => Some(DATE),
+            (Some("boolean"), _) => Content::text(&attribute(tag, "office:boolean-value")?),
+            (Some(kind), Some(value)) if kind != "string" => number(value, kind == "percentage"),
+            (None, _) if formula.is_some() && shown.is_empty() => Some(UNWORKED),
+            _ => Content::text(&shown),
+        }
+    });
+    Ok(content.map(|content| if repeats(tag, "table:number-rows-spanned") > 1 { MERGED } else { content }))
 }

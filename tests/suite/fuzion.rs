@@ -325,3 +325,11 @@ fn a_hero_alone_is_a_unit_of_one_with_no_modifier() {
     assert_says(&scenario.logs(9), &["5d1 rolls 5 − 0 defense = 5", "against 35 scaled hits"]);
     assert_rate(scenario.play(BATTLES).heroes[0].down.unwrap(), at_least(10));
 }
+
+#[test]
+fn swapping_east_and_west_leaves_the_odds_unchanged() {
+    let army = "{ copies = 3, count = 50, armor = 6, melee = '2d6' }";
+    let scenario = stage("fuzion", "", army, army);
+    let swapped = scenario.with("attacker.home=east; defender.home=west");
+    assert_same(scenario.play(20_000).outcomes.attacker, swapped.play(20_000).outcomes.attacker);
+}

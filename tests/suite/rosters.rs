@@ -250,3 +250,16 @@ fn a_row_of_totals_is_not_a_unit() {
     desk.write("summed.csv", desk.read("plain.csv") + "Total,30,\n");
     assert_eq!(desk.run("import summed.csv"), desk.run("import plain.csv"));
 }
+
+#[test]
+fn a_value_merged_down_a_column_is_refused_and_a_sheet_left_out_is_named() {
+    let mut workbook = Workbook::new();
+    workbook.add_worksheet().write_row_matrix(0, 0, [["name", "speed"], ["A", "fast"], ["B", "fast"]]).unwrap();
+    workbook.add_worksheet().write_row(0, 0, ["unit", "speed"]).unwrap();
+    let desk = Desk::new();
+    desk.write("two.xlsx", workbook.save_to_buffer().unwrap());
+    assert_says(&desk.try_run("import two.xlsx --rules warband").err, &["Sheet2 is left out"]);
+    workbook.worksheet_from_index(0).unwrap().merge_range(1, 1, 2, 1, "fast", &Format::new()).unwrap();
+    desk.write("merged.xlsx", workbook.save_to_buffer().unwrap());
+    assert_says(&desk.refusal("import merged.xlsx --rules warband"), &["B2", "merged"]);
+}
