@@ -235,11 +235,14 @@ fn any_cells_are_read_or_refused_without_a_panic() {
         ..ProptestConfig::default()
     };
     let sheets = "name(,(count|melee|melee.2|melee.bonus|melee 1 damage|card.ranged.range|orders.guard|hp|)){1,4}\n((A|B|5|1d6|20%|-|\"|,|,|;|é| ){0,9}\n){0,3}";
-    let outcome = proptest::test_runner::TestRunner::new(config).run(&sheets, |sheet| {
-        let read = evenfield::Scenario::load_roster(desk.write("a.csv", sheet).path("a.csv"), None);
-        prop_assert!(read.err().is_none_or(|problems| problems.0.iter().all(|problem| problem.help.is_some())));
-        Ok(())
-    });
+    let outcome = proptest::test_runner::TestRunner::new(proptest::test_runner::contextualize_config(config)).run(
+        &sheets,
+        |sheet| {
+            let read = evenfield::Scenario::load_roster(desk.write("a.csv", sheet).path("a.csv"), None);
+            prop_assert!(read.err().is_none_or(|problems| problems.0.iter().all(|problem| problem.help.is_some())));
+            Ok(())
+        },
+    );
     outcome.unwrap();
 }
 
