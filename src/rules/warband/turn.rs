@@ -25,26 +25,10 @@ impl<L: Log> Fight<'_, L> {
 
     #[inline(always)]
     fn take_turn(&mut self, id: usize) {
-        let piece = &self.pieces[id];
-        let (card, is_alone) = (&self.rules.cards[piece.entry as usize], !piece.has_heroes);
-        let (is_ready, is_simple) = (piece.is_standing() && piece.state.morale > Morale::Miserable, piece.is_simple);
-        self.record.unit_turns += 1;
-        match &card.plain_attack {
-            Some(rating) if is_ready && is_alone && is_simple => {
-                if let Some(strike) = self.engage(id, &card.reach) {
-                    self.plain_attack(id, card, rating, strike.target);
-                }
-            }
-            _ => self.take_considered_turn(id),
-        }
-    }
-
-    /// The turn of a unit that may do something other than close and strike.
-    #[inline(never)]
-    fn take_considered_turn(&mut self, id: usize) {
         let (piece, card) = (&self.pieces[id], self.card(id));
-        let (from, is_alone) = (piece.pos, !piece.has_heroes);
+        let (from, is_alone, is_simple) = (piece.pos, !piece.has_heroes, piece.is_simple);
         let is_steady = piece.is_standing() && piece.state.morale > Morale::Miserable;
+        self.record.unit_turns += 1;
         if !is_steady && !self.obeys(id) {
             return;
         }
@@ -52,7 +36,9 @@ impl<L: Log> Fight<'_, L> {
         match self.engage(id, &card.reach) {
             Some(strike) => {
                 self.plain_attack(id, card, rating, strike.target);
-                self.use_spare_steps(id, &card.reach, strike.spent);
+                if !is_simple {
+                    self.use_spare_steps(id, &card.reach, strike.spent);
+                }
             }
             None => self.rally_if_idle(id, from),
         }
