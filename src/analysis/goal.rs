@@ -1,7 +1,7 @@
 //! What `balance` aims for.
 
 use super::{Interval, Rate};
-use crate::battle::{Outcome, Plan, Record};
+use crate::battle::{Outcome, Plan, Record, possessive};
 use crate::input::{Percent, Place, Problem, canonical, same_name, suggestion};
 use crate::scenario::SIDES;
 
@@ -62,7 +62,7 @@ impl Goal {
             return Ok(Self {
                 measure: Measure::Evenness,
                 share: 0.5,
-                subject: format!("{}'s share of the decided battles", plan.armies[0].name),
+                subject: format!("{} share of the decided battles", possessive(&plan.armies[0].name)),
             });
         };
         let place = Place::whole("--goal", text);
@@ -86,10 +86,10 @@ impl Goal {
         let hero = plan.heroes.iter().position(|hero| same_name(&hero.name, name) && hero.unit.is_some());
         let (measure, subject) = match (side, hero, canonical(aspect).as_str()) {
             (Some(side), _, "" | "wins") => {
-                (Measure::Wins(side), format!("{}'s share of all battles", plan.armies[side].name))
+                (Measure::Wins(side), format!("{} share of all battles", possessive(&plan.armies[side].name)))
             }
             (Some(side), _, "casualties") => {
-                (Measure::Casualties(side), format!("{}'s share of casualties", plan.armies[side].name))
+                (Measure::Casualties(side), format!("{} share of casualties", possessive(&plan.armies[side].name)))
             }
             (None, Some(hero), aspect @ ("" | "risk" | "down" | "overrun")) => {
                 let is_alone = plan.heroes[hero].is_alone;

@@ -117,3 +117,8 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
         }
     }
 }
+
+/// `the host's`, but `the goblins'`.
+pub fn possessive(name: &str) -> String {
+    format!("{name}'{}", if name.ends_with('s') { "" } else { "s" })
+}

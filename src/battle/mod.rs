@@ -17,7 +17,7 @@ mod search;
 
 pub use board::Battle;
 pub use cells::Occupant;
-pub use log::{Frame, Log, Silent, Token, Transcript, plural};
+pub use log::{Frame, Log, Silent, Token, Transcript, plural, possessive};
 pub use orders::{Aim, Orders};
 pub use piece::{Delays, Foe, HeroState, Piece, Status};
 pub use plan::{Army, Arrival, Contingent, Factor, Hero, Plan, Profile, Unit, Used};

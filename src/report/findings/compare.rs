@@ -4,6 +4,7 @@ use super::{
     MOST_LISTED, Origin, figure, first_few, header, outcome_cells, outcome_header, rests_on, text, win_titles,
 };
 use crate::analysis::{Comparison, Difference, VariantResult};
+use crate::battle::possessive;
 use crate::report::chart::{Bar, BarChart, Body, HeatChart, Tone};
 use crate::report::wording::{self, compact, listed, points, whole_percent};
 use crate::report::{Block, Chart, Findings, Report, Section, Sheet};
@@ -29,7 +30,7 @@ impl Findings for Comparison {
             .collect();
         let chart = difference_chart(
             &self.basis,
-            format!("What each variant does to {}'s odds", self.basis.armies.attacker),
+            format!("What each variant does to {} odds", possessive(&self.basis.armies.attacker)),
             bars,
         );
         let odds = Section::new("The odds").on_pages([Block::Chart("compare", chart)]).everywhere([Block::table(
@@ -118,7 +119,7 @@ pub fn difference_chart(basis: &crate::analysis::Basis, title: String, rows: Vec
     ];
     let body = BarChart {
         rows,
-        axis: format!("Change in {}'s win rate, in points", basis.armies.attacker),
+        axis: format!("Change in {} win rate, in points", possessive(&basis.armies.attacker)),
         unit: "",
         reach: 1.0,
         legend,
@@ -131,7 +132,7 @@ fn cost_table(comparison: &Comparison) -> Block {
         comparison.variants[0].heroes.iter().filter(|hero| hero.pc).map(|hero| &hero.name).take(6).collect();
     let titles = ["Variant".to_owned()]
         .into_iter()
-        .chain((0..2).map(|side| format!("{}'s losses", comparison.basis.armies[side])))
+        .chain((0..2).map(|side| format!("{} losses", possessive(&comparison.basis.armies[side]))))
         .chain(heroes.iter().map(|name| format!("{name} lost")));
     let row = |variant: &VariantResult| {
         let risk = |name: &&String| {
@@ -188,8 +189,8 @@ pub fn tactics_table(comparison: &Comparison) -> Section {
         .collect();
     let (rows, columns) = (header(Tactics::WORDS), header(Tactics::WORDS));
     let body = HeatChart {
-        row_axis: format!("{}'s tactics", armies.attacker),
-        column_axis: format!("{}'s tactics", armies.defender),
+        row_axis: format!("{} tactics", possessive(&armies.attacker)),
+        column_axis: format!("{} tactics", possessive(&armies.defender)),
         rows,
         columns,
         shares,
@@ -197,7 +198,7 @@ pub fn tactics_table(comparison: &Comparison) -> Section {
         has_fair_line: false,
     };
     let chart = Chart::new(
-        format!("{}'s share of the decided battles, by tactics", armies.attacker),
+        format!("{} share of the decided battles, by tactics", possessive(&armies.attacker)),
         "In percent.",
         Body::Heat(body),
     );

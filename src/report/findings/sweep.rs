@@ -2,6 +2,7 @@
 
 use super::{MOST_LISTED, Origin, first_few, outcome_cells, outcome_header, rests_on, text, win_titles, x_axis};
 use crate::analysis::{Difficulty, Sweep, SweepPoint};
+use crate::battle::possessive;
 use crate::report::chart::{Body, HeatChart, LineChart, Series, Tone};
 use crate::report::wording::{capital, compact, listed, thousands, whole_rate};
 use crate::report::{Block, Chart, Findings, Report, Section, Sheet};
@@ -223,5 +224,9 @@ fn heat_map(sweep: &Sweep) -> Chart {
         100.0 * reach,
         thousands(sweep.battles_per_point)
     );
-    Chart::new(format!("{}'s share of the decided battles", sweep.basis.armies.attacker), note, Body::Heat(body))
+    Chart::new(
+        format!("{} share of the decided battles", possessive(&sweep.basis.armies.attacker)),
+        note,
+        Body::Heat(body),
+    )
 }

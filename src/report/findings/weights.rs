@@ -55,7 +55,7 @@ fn conclusion(weights: &Weights) -> String {
     match weights.stats.first().filter(|stat| stat.real).and_then(|stat| Some((stat, strongest(stat)?))) {
         Some((stat, (value, change))) => {
             format!(
-                "{} matters most: going from {} to {value} moves {}'s win rate by {} points.",
+                "{} matters most: going from {} to {value} moves the win rate of {} by {} points.",
                 stat.path,
                 stat.value,
                 weights.basis.armies.attacker,
