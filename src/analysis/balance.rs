@@ -199,7 +199,6 @@ impl Balancer<'_> {
             search.samples.iter().filter(|(_, score)| score.whole > 0).map(|(&index, _)| point(index)).collect();
         let crossings = search.crossings();
         // Noise alone makes small samples cross the goal.
-
         let is_crossed = points.iter().any(|point| point.result.low > self.goal.share)
             && points.iter().any(|point| point.result.high < self.goal.share);
         let nearest =

@@ -25,11 +25,12 @@ pub fn whole_percent(share: f64) -> String {
 
 /// `52%` or `none of 40`, for a sentence.
 pub fn whole_rate(estimate: &Rate) -> String {
-    if (1..estimate.of).contains(&estimate.count) {
-        whole_percent(estimate.rate)
-    } else {
-        rate(estimate).replace("never in", "none of")
-    }
+    if (1..estimate.of).contains(&estimate.count) { whole_percent(estimate.rate) } else { rate_in_sentence(estimate) }
+}
+
+/// `52.3%` or `none of 40`, to follow "wins".
+pub fn rate_in_sentence(estimate: &Rate) -> String {
+    rate(estimate).replace("never in", "none of")
 }
 
 /// `52.3%` or `never in 10,000`.

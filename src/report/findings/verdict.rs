@@ -15,20 +15,19 @@ pub fn verdict(run: &Run) -> Vec<String> {
     let (outcomes, armies) = (&run.outcomes, &run.basis.armies);
     let leader = usize::from(outcomes.defender.count > outcomes.attacker.count);
     let (ahead, behind, share) = (outcomes.all()[leader], outcomes.all()[leader ^ 1], outcomes.decided(leader));
-    let says = |rate| wording::rate(rate).replace("never in", "none of");
     let score = format!(
         "{} wins {}, and {} {}",
         armies[leader],
         wording::rate_and_interval(&ahead),
         armies[leader ^ 1],
-        says(&behind)
+        wording::rate_in_sentence(&behind)
     );
     let judgement = match share.rate {
         _ if share.of == 0 => "Nobody ever wins".into(),
         _ if 2 * share.of < ahead.of => format!(
             "Most battles have no winner: {} are stalemates and {} draws",
-            says(&outcomes.stalemate),
-            says(&outcomes.draw)
+            wording::rate_in_sentence(&outcomes.stalemate),
+            wording::rate_in_sentence(&outcomes.draw)
         ),
         _ if run.fair => "A fair fight".into(),
         ..=0.55 => {
