@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{Arrival, Battle, Log, Occupant, Orders, Rules, Status, Used};
+use crate::field::Lineup;
 use crate::scenario::{ATTACKER, DEFENDER};
 
 /// Units that are still to come on.
@@ -56,7 +57,7 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
         }
         for (index, gate) in plan.gates.iter().enumerate() {
             self.gate_rounds[index] = self.roll_round(&gate.opens, gate.factor);
-            gate.cells.iter().for_each(|&pos| _ = self.cells.set(pos, Occupant::obstacle(Occupant::WALL)));
+            gate.cells.iter().for_each(|&pos| self.cells.set(R::TILING, pos, Occupant::obstacle(Occupant::WALL)));
         }
         self.open_gates = 0;
     }
@@ -80,7 +81,7 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
         let plan = self.plan;
         for (index, gate) in plan.gates.iter().enumerate() {
             if self.gate_rounds[index] == self.round {
-                gate.cells.iter().for_each(|&pos| _ = self.cells.set(pos, Occupant::FREE));
+                gate.cells.iter().for_each(|&pos| self.cells.set(R::TILING, pos, Occupant::FREE));
                 self.open_gates |= 1 << index;
                 self.tell(|_| format!("The {} opens.", plan.map.terrain[gate.kind].name));
             }
@@ -91,7 +92,7 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
     }
 
     fn admit_waves(&mut self) {
-        let (round, before) = (self.round, self.order.each_ref().map(Vec::len));
+        let (round, before) = (self.round, self.order.each_ref().map(Lineup::len));
         let mut due: Vec<Wave> = self.waves.extract_if(.., |wave| wave.round == Some(round)).collect();
         self.whim.shuffle(&mut due);
         for wave in due {
@@ -99,7 +100,7 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
             self.retry_later(wave.entry, wave.units);
         }
         for (side, before) in before.into_iter().enumerate() {
-            self.whim.shuffle(&mut self.order[side][before..]);
+            self.whim.shuffle(self.order[side].from(before));
             for index in before..self.order[side].len() {
                 let id = self.order[side][index] as usize;
                 self.mark(id, Used::ARRIVED);

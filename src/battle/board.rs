@@ -5,18 +5,18 @@ use super::cells::Cells;
 use super::search::Search;
 use super::{Delays, HeroState, Log, Occupant, Piece, Plan, Record, RoutCause, Rules, Status, Used};
 use crate::dice::Stream;
-use crate::field::{Pos, Radar, Terrain};
+use crate::field::{Lineup, Pos, Radar, Terrain};
 
 /// One table on which battles are played, one after another, without allocating.
 pub struct Battle<'a, R: Rules, L: Log> {
     pub plan: &'a Plan,
     pub rules: &'a R,
     /// The plan's units, then any splinters.
-    pub pieces: Vec<Piece<R::State>>,
+    pub pieces: Lineup<Piece<'a, R>, L::Room>,
     /// Each side's pieces that have taken the field, in the order in which they act.
-    pub order: [Vec<u32>; 2],
+    pub order: [Lineup<u32, L::Room>; 2],
     /// Each side's standing units, then each side's routed ones.
-    pub radars: [Radar; 4],
+    pub radars: [Radar<L::Room>; 4],
     /// Each side's attack rolls. Dice of different purposes are kept apart, so that paired runs stay in step.
     pub blows: [Stream; 2],
     /// Morale rolls.
@@ -33,8 +33,8 @@ pub struct Battle<'a, R: Rules, L: Log> {
     pub scratch: R::Scratch,
     pub search: Search,
     pub log: L,
-    pub cells: Cells,
-    pub(super) fresh: Vec<Piece<R::State>>,
+    pub cells: Cells<L::Room>,
+    pub(super) fresh: Vec<Piece<'a, R>>,
     pub(super) waves: Vec<Wave>,
     /// The round in which each gate opens.
     pub(super) gate_rounds: Vec<i32>,
@@ -65,6 +65,11 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
         self.cells.at(pos)
     }
 
+    #[inline(always)]
+    pub fn card(&self, id: usize) -> &'a R::Card {
+        self.pieces[id].card
+    }
+
     /// What the rule book tracks for a piece.
     #[inline(always)]
     pub fn state(&mut self, id: usize) -> &mut R::State {
@@ -79,12 +84,12 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
     /// The directions, as bits, in which a side has a standing unit next to a cell.
     #[inline(always)]
     pub fn standing_around(&self, pos: Pos, side: usize) -> u8 {
-        self.cells.around(R::TILING, pos).standing(side)
+        self.cells.around(pos).standing(side)
     }
 
     #[inline(always)]
     pub fn free_around(&self, pos: Pos) -> u8 {
-        self.cells.around(R::TILING, pos).free(R::TILING)
+        self.cells.around(pos).free(R::TILING)
     }
 
     #[inline(always)]
@@ -103,7 +108,7 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
         }
         let (pos, flag, mut friends, mut count) = (piece.pos, Occupant::standing(piece.side()), [0; 16], 0);
         for (x, y) in NEAR {
-            let occupant = self.at(pos + Pos::new(x, y));
+            let occupant = self.cells.beside(pos, Pos::new(x, y));
             friends[count % 16] = occupant.id() as u32;
             count += usize::from(occupant.is(flag));
         }
@@ -179,12 +184,12 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
 
     /// Puts a piece on the field.
     #[inline(always)]
-    pub(super) fn set_down(&mut self, id: usize, pos: Pos, status: Status) -> &mut Piece<R::State> {
+    pub(super) fn set_down(&mut self, id: usize, pos: Pos, status: Status) -> &mut Piece<'a, R> {
         let piece = &mut self.pieces[id];
         let (side, is_standing) = (piece.side(), status == Status::Standing);
         (piece.pos, piece.status) = (pos, status);
         piece.slot = self.radars[side + 2 * usize::from(!is_standing)].insert(id, pos);
-        self.cells.set(pos, Occupant::unit(id, side, is_standing));
+        self.cells.set(R::TILING, pos, Occupant::unit(id, side, is_standing));
         self.force[side] += if is_standing { i64::from(piece.men) } else { 0 };
         piece
     }
@@ -194,7 +199,7 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
     fn lift(&mut self, id: usize) {
         let piece = &self.pieces[id];
         let (slot, pos) = (piece.slot, piece.pos);
-        self.cells.set(pos, Occupant::FREE);
+        self.cells.set(R::TILING, pos, Occupant::FREE);
         self.force[piece.side()] -= if piece.is_standing() { i64::from(piece.men) } else { 0 };
         if let Some(moved) = self.radars[piece.radar()].remove(slot, pos) {
             self.pieces[moved].slot = slot;
@@ -206,9 +211,7 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
     #[inline(always)]
     pub fn shift(&mut self, id: usize, to: Pos) {
         let piece = &mut self.pieces[id];
-        let mover = self.cells.set(piece.pos, Occupant::FREE);
-        let displaced = self.cells.set(to, mover);
-        debug_assert!(displaced.is_free());
+        self.cells.shift(R::TILING, piece.pos, to);
         self.radars[piece.radar()].shift(piece.slot, piece.pos, to);
         piece.pos = to;
     }
@@ -326,7 +329,7 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
     }
 
     /// Adds a piece that has split from another, in the nearest free cell; with no room, it has fled.
-    pub fn shed(&mut self, parent: usize, piece: Piece<R::State>, status: Status) -> usize {
+    pub fn shed(&mut self, parent: usize, piece: Piece<'a, R>, status: Status) -> usize {
         let id = self.pieces.len();
         self.pieces.push(Piece { status: Status::Fled, has_heroes: false, ..piece });
         self.find_room(&[self.pieces[parent].pos], 1, i32::MAX, Occupant::WALL);
@@ -342,7 +345,7 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
     #[inline(always)]
     pub fn prune_order(&mut self) {
         if std::mem::take(&mut self.has_gaps) {
-            self.order.iter_mut().for_each(|order| order.retain(|&id| self.pieces[id as usize].is_on_field()));
+            self.order.iter_mut().for_each(|order| order.retain(|id| self.pieces[id as usize].is_on_field()));
         }
     }
 

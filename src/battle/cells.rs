@@ -1,47 +1,45 @@
-//! Who is in each cell.
+//! Who is in each cell, and who is next to it.
 
-use crate::field::{Map, Pos, ROW_SLOTS, Tiling};
+use crate::field::{Map, Pos, ROW_SLOTS, Room, Tiling};
 
-/// What is in a cell: flags in the low half, and the piece's index in the high.
-///
-/// The first three flags are six bits apart, so that the flags of six neighbours can be laid side by side.
+/// The slots of a snug room's grid, and the spare ones on either side that let a neighbour be read unchecked.
+const SNUG_SLOTS: usize = 1 << 14;
+const MARGIN: Pos = Pos::new(Map::BORDER, Map::BORDER);
+
+/// What is in a cell: flags in the low byte, and the piece's index above.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Occupant(u64);
-
-const LANE: usize = 6;
-const TAKEN: u32 = 1 << (2 * LANE);
-const ROUTED: u32 = 1 << (3 * LANE);
+pub struct Occupant(u32);
 
 impl Occupant {
     pub const FREE: Self = Self(0);
-    pub const WALL: u32 = ROUTED << 2;
-    pub const BORDER: u32 = ROUTED << 3;
+    pub const WALL: u32 = 1 << 4;
+    pub const BORDER: u32 = 1 << 5;
 
     /// The flag of a side's standing units.
     #[inline(always)]
     pub const fn standing(side: usize) -> u32 {
-        1 << (LANE * side)
+        1 + side as u32
     }
 
     /// The flags of a side's units, standing or routed.
     #[inline(always)]
     pub const fn of_side(side: usize) -> u32 {
-        Self::standing(side) | ROUTED << side
+        Self::standing(side) * 0b101
     }
 
     /// A wall, or the border.
     pub const fn obstacle(flag: u32) -> Self {
-        Self((flag | TAKEN) as u64)
+        Self(flag)
     }
 
     #[inline(always)]
     pub fn unit(id: usize, side: usize, is_standing: bool) -> Self {
-        Self((id as u64) << 32 | u64::from(TAKEN | if is_standing { Self::standing(side) } else { ROUTED << side }))
+        Self((id as u32) << 8 | Self::standing(side) << if is_standing { 0 } else { 2 })
     }
 
     #[inline(always)]
     pub fn is(self, flags: u32) -> bool {
-        self.0 as u32 & flags != 0
+        self.0 & flags != 0
     }
 
     #[inline(always)]
@@ -51,7 +49,7 @@ impl Occupant {
 
     #[inline(always)]
     pub fn id(self) -> usize {
-        (self.0 >> 32) as usize
+        (self.0 >> 8) as usize
     }
 
     /// The piece here, if there is one.
@@ -59,59 +57,123 @@ impl Occupant {
     pub fn piece(self) -> Option<usize> {
         self.is(Self::of_side(0) | Self::of_side(1)).then(|| self.id())
     }
+
+    /// The lowest bit of each byte of an [`Around`] in which it shows.
+    #[inline(always)]
+    fn signs(self) -> u32 {
+        (self.0 & 1) | (self.0 & 2) << 7 | u32::from(!self.is_free()) << 16
+    }
 }
 
-/// What is next to a cell. Each answer is a set of directions, as bits.
+/// What is next to a cell, as sets of directions: each side's standing units, and then anything at all.
 #[derive(Clone, Copy)]
-pub struct Around(u32);
+#[repr(align(4))]
+pub struct Around([u8; 4]);
 
 impl Around {
     #[inline(always)]
-    pub fn standing(self, side: usize) -> u8 {
-        (if side == 0 { self.0 } else { self.0 >> LANE }) as u8 & 63
+    pub fn standing(&self, side: usize) -> u8 {
+        self.0[side & 1]
     }
 
     #[inline(always)]
-    pub fn free(self, tiling: Tiling) -> u8 {
-        !(self.0 >> (2 * LANE)) as u8 & ((1 << tiling.directions().len()) - 1)
+    pub fn free(&self, tiling: Tiling) -> u8 {
+        self.0[2] ^ tiling.all_directions()
     }
 }
 
-pub struct Cells(Vec<Occupant>);
+#[derive(Clone, Copy)]
+struct Spot {
+    occupant: Occupant,
+    /// Kept up as units move, since it is asked for several times as often as it changes.
+    around: Around,
+}
 
-impl Cells {
+pub struct Cells<M: Room> {
+    stride: usize,
+    spots: M::Slots<Spot, { SNUG_SLOTS + 2 * MARGIN.slot() }>,
+}
+
+impl<M: Room> Cells<M> {
+    pub fn fits_snugly(map: &Map) -> bool {
+        map.stride() <= ROW_SLOTS && map.table_len() / map.stride() * ROW_SLOTS <= SNUG_SLOTS
+    }
+
+    /// All border, until the map is [laid](Cells::lay).
+    #[inline(always)]
     pub fn new(map: &Map) -> Self {
-        let mut cells = Self(vec![Occupant::obstacle(Occupant::BORDER); (map.rows as usize + 5) * ROW_SLOTS]);
+        let around = Around([0, 0, map.tiling.all_directions(), 0]);
+        let border = Spot { occupant: Occupant::obstacle(Occupant::BORDER), around };
+        Self { stride: map.stride(), spots: M::slots(border, map.table_len()) }
+    }
+
+    pub fn lay(&mut self, map: &Map) {
         for pos in map.positions() {
-            cells.set(
-                pos,
-                if map.terrain_at(pos).passable { Occupant::FREE } else { Occupant::obstacle(Occupant::WALL) },
-            );
+            let occupant =
+                if map.terrain_at(pos).passable { Occupant::FREE } else { Occupant::obstacle(Occupant::WALL) };
+            self.set(map.tiling, pos, occupant);
         }
-        cells
+    }
+
+    /// Of the cell one `step` from `pos`. Where the step is a constant, so is its offset.
+    #[inline(always)]
+    fn index(&self, pos: Pos, step: Pos) -> usize {
+        if M::IS_SNUG {
+            pos.slot() % SNUG_SLOTS + (MARGIN + step).slot()
+        } else {
+            (pos + step).y() as usize * self.stride + (pos + step).x() as usize
+        }
+    }
+
+    #[inline(always)]
+    fn spot(&self, pos: Pos, step: Pos) -> &Spot {
+        &self.spots.as_ref()[self.index(pos, step)]
+    }
+
+    #[inline(always)]
+    fn spot_mut(&mut self, pos: Pos, step: Pos) -> &mut Spot {
+        let index = self.index(pos, step);
+        &mut self.spots.as_mut()[index]
     }
 
     #[inline(always)]
     pub fn at(&self, pos: Pos) -> Occupant {
-        self.0[pos.slot()]
+        self.beside(pos, Pos::HERE)
+    }
+
+    /// What is one constant `step` from a cell of the map, no farther than the border is wide.
+    #[inline(always)]
+    pub fn beside(&self, pos: Pos, step: Pos) -> Occupant {
+        self.spot(pos, step).occupant
     }
 
     #[inline(always)]
-    pub fn set(&mut self, pos: Pos, occupant: Occupant) -> Occupant {
-        std::mem::replace(&mut self.0[pos.slot()], occupant)
+    pub fn around(&self, pos: Pos) -> &Around {
+        &self.spot(pos, Pos::HERE).around
     }
 
-    /// For a cell of the map.
     #[inline(always)]
-    pub fn around(&self, tiling: Tiling, pos: Pos) -> Around {
-        const CORNER: Pos = Pos::new(1, 1);
-        // One window holds all the neighbours, so their bounds are checked once.
-        let first = (pos - CORNER).slot();
-        let window = &self.0[first..first + 2 * CORNER.slot() + 1];
-        let mut flags = 0;
+    pub fn set(&mut self, tiling: Tiling, pos: Pos, occupant: Occupant) {
+        let before = std::mem::replace(&mut self.spot_mut(pos, Pos::HERE).occupant, occupant);
+        self.tell_neighbours(tiling, pos, before.signs() ^ occupant.signs());
+    }
+
+    /// Moves a unit to a free cell.
+    #[inline(always)]
+    pub fn shift(&mut self, tiling: Tiling, from: Pos, to: Pos) {
+        debug_assert!(self.at(to).is_free());
+        let mover = std::mem::replace(&mut self.spot_mut(from, Pos::HERE).occupant, Occupant::FREE);
+        self.spot_mut(to, Pos::HERE).occupant = mover;
+        let signs = Occupant(mover.0 | Occupant::WALL).signs();
+        self.tell_neighbours(tiling, from, signs);
+        self.tell_neighbours(tiling, to, signs);
+    }
+
+    #[inline(always)]
+    fn tell_neighbours(&mut self, tiling: Tiling, pos: Pos, changed_signs: u32) {
         for (direction, &step) in tiling.directions().iter().enumerate() {
-            flags |= (window[(CORNER + step).slot()].0 as u32) << direction;
+            let Around(sets) = &mut self.spot_mut(pos, Pos::HERE - step).around;
+            *sets = (u32::from_le_bytes(*sets) ^ changed_signs << direction).to_le_bytes();
         }
-        Around(flags)
     }
 }

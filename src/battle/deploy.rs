@@ -98,16 +98,16 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
             let start = self.order[side].len();
             self.order[side].extend_from_slice(group);
             if self.has_veterans {
-                self.order[side].retain(|&id| self.pieces[id as usize].health > 0);
+                self.order[side].retain(|id| self.pieces[id as usize].health > 0);
             }
-            self.whim.shuffle(&mut self.order[side][start..]);
+            self.whim.shuffle(self.order[side].from(start));
         }
         let (end, mut displaced) = (self.order[side].len(), Vec::new());
         let (mut start, mut depth) = (first, front_depth);
         while start < end {
             let width = (end - start).min(line.front as usize);
             if line.groups.len() > 1 {
-                self.whim.shuffle(&mut self.order[side][start..start + width]);
+                self.whim.shuffle(&mut self.order[side].from(start)[..width]);
             }
             let spare = map.extent_from(home).1 - width as i32;
             let flank = ((spare + lean) >> 1).min(spare).max(0);

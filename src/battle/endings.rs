@@ -110,7 +110,7 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
 
     /// Whether enough of a group's units have that status. A unit lives on in its splinters.
     fn is_met(&self, quota: Quota, status: Status) -> bool {
-        let splinters = &self.pieces[self.plan.units.len()..];
+        let splinters = self.pieces.split_at(self.plan.units.len()).1;
         let lives_on = |unit: usize| splinters.iter().any(|piece| piece.unit as usize == unit && piece.men > 0);
         let counts =
             |&&unit: &&usize| self.pieces[unit].status == status && !(status == Status::Destroyed && lives_on(unit));

@@ -1,12 +1,17 @@
 //! The observer of a battle. The silent one compiles to nothing.
 
+use std::marker::PhantomData;
+
 use serde::Serialize;
 
 use super::{Battle, Rules, Status};
-use crate::field::Pos;
+use crate::field::{Pos, Room, Vast};
 
 pub trait Log: Default {
     const IS_KEPT: bool;
+
+    /// Where the battle that it watches is kept.
+    type Room: Room;
 
     fn line(&mut self, _line: String) {}
 
@@ -15,10 +20,11 @@ pub trait Log: Default {
 }
 
 #[derive(Default)]
-pub struct Silent;
+pub struct Silent<M>(PhantomData<M>);
 
-impl Log for Silent {
+impl<M: Room> Log for Silent<M> {
     const IS_KEPT: bool = false;
+    type Room = M;
 }
 
 /// One piece on the map.
@@ -50,6 +56,7 @@ pub struct Transcript {
 
 impl Log for Transcript {
     const IS_KEPT: bool = true;
+    type Room = Vast;
 
     fn line(&mut self, line: String) {
         self.lines.push(line);
@@ -99,7 +106,7 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
 
     pub(super) fn close_frame(&mut self) {
         if L::IS_KEPT {
-            let token = |(id, piece): (usize, &super::Piece<R::State>)| {
+            let token = |(id, piece): (usize, &super::Piece<'_, R>)| {
                 let cell = R::TILING.cell(piece.pos);
                 Token {
                     name: self.name(id),

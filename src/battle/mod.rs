@@ -40,10 +40,14 @@ pub struct Recruit<S> {
 pub trait Rules: Sized + Send + Sync + 'static {
     const TILING: Tiling;
 
+    /// What an entry's units have in common.
+    type Card: Sync;
     /// What the book tracks for each unit beyond its place and its health.
     type State: Copy + Send + Sync;
     /// Working memory that outlasts a turn.
     type Scratch: Default + Send;
+
+    fn cards(&self) -> &[Self::Card];
 
     fn profile(&self, entry: usize) -> Profile;
 
@@ -57,12 +61,12 @@ pub trait Rules: Sized + Send + Sync + 'static {
     fn play_round<L: Log>(battle: &mut Battle<'_, Self, L>);
 
     /// What a unit takes with it to the next battle of a campaign.
-    fn experience(&self, _piece: &Piece<Self::State>, _verdict: Verdict) -> i32 {
+    fn experience(&self, _piece: &Piece<'_, Self>, _verdict: Verdict) -> i32 {
         0
     }
 
     /// A unit's final wage, in percent of what it started on.
-    fn wage(&self, _piece: &Piece<Self::State>) -> u32 {
+    fn wage(&self, _piece: &Piece<'_, Self>) -> u32 {
         100
     }
 }

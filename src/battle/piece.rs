@@ -1,6 +1,6 @@
 //! The changing state of one unit and one hero.
 
-use super::{Aim, Orders};
+use super::{Aim, Orders, Rules};
 use crate::field::Pos;
 use crate::scenario::Tactics;
 
@@ -41,8 +41,9 @@ pub struct Foe {
 }
 
 /// One unit in one battle.
-#[derive(Clone, Copy, Debug)]
-pub struct Piece<S> {
+#[repr(align(64))]
+pub struct Piece<'a, R: Rules> {
+    pub card: &'a R::Card,
     pub pos: Pos,
     pub health: i32,
     /// The health that its losses are counted from.
@@ -73,10 +74,18 @@ pub struct Piece<S> {
     pub has_routed: bool,
     /// It reached its `breaks_at`, and cannot rally.
     pub is_broken: bool,
-    pub state: S,
+    pub state: R::State,
 }
 
-impl<S> Piece<S> {
+impl<R: Rules> Clone for Piece<'_, R> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<R: Rules> Copy for Piece<'_, R> {}
+
+impl<R: Rules> Piece<'_, R> {
     #[inline(always)]
     pub fn side(&self) -> usize {
         usize::from(self.side & 1)

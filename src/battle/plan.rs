@@ -21,8 +21,8 @@ pub struct Profile {
     pub count: i32,
     /// The most individuals in one unit.
     pub largest: i32,
-    /// The most pieces that one unit can shed.
-    pub splinters: i32,
+    /// The size of the pieces that a unit can break into, if it can.
+    pub splinter_size: Option<i32>,
     /// It is drawn up behind the close fighters.
     pub shoots: bool,
     pub flies: bool,

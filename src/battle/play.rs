@@ -3,10 +3,11 @@
 use super::cells::Cells;
 use super::search::Search;
 use super::{
-    Aim, Battle, Delays, Foe, HeroState, Log, Occupant, Orders, Piece, Plan, Record, Rules, Status, UnitRecord, Verdict,
+    Aim, Battle, Delays, Foe, HeroState, Log, Occupant, Orders, Piece, Plan, Profile, Record, Rules, Status,
+    UnitRecord, Verdict,
 };
 use crate::dice::Stream;
-use crate::field::{Pos, Radar};
+use crate::field::{Lineup, Pos, Radar, SNUG_PIECES, Snug};
 use crate::scenario::Tactics;
 
 /// What earlier battles of a campaign left.
@@ -28,12 +29,15 @@ pub enum Purpose {
     Veterans,
 }
 
-fn enlist<R: Rules>(plan: &Plan, rules: &R, id: usize, veteran: Option<(i32, i32)>) -> Piece<R::State> {
+fn enlist<'a, R: Rules>(plan: &Plan, rules: &'a R, id: usize, veteran: Option<(i32, i32)>) -> Piece<'a, R> {
     let (unit, entry) = (&plan.units[id], &plan.entries[plan.units[id].entry]);
-    let count = veteran.map_or(unit.count, |(survivors, _)| survivors);
+    // An epic namesake's health can be more men than one unit holds.
+    let most = if entry.profile.splinter_size.is_some() { entry.profile.largest } else { i32::MAX };
+    let count = veteran.map_or(unit.count, |(survivors, _)| survivors.min(most));
     let recruit = rules.enlist(unit.entry, count.max(1), veteran.map(|(_, experience)| experience));
     let alive = i32::from(count > 0);
     Piece {
+        card: &rules.cards()[unit.entry],
         pos: Pos::default(),
         health: recruit.health * alive,
         full: recruit.health,
@@ -65,27 +69,42 @@ fn enlist<R: Rules>(plan: &Plan, rules: &R, id: usize, veteran: Option<(i32, i32
     }
 }
 
+impl Plan {
+    /// Each side's units, and the most pieces that they can split into.
+    fn head_counts(&self, purpose: Purpose) -> [(usize, usize); 2] {
+        let mut counts = [(0, 0); 2];
+        for entry in &self.entries {
+            let Profile { count, largest, splinter_size, .. } = entry.profile;
+            let size = if purpose == Purpose::Veterans { largest } else { count.clamp(1, largest) };
+            counts[entry.side].0 += entry.units.len();
+            counts[entry.side].1 += entry.units.len() * splinter_size.map_or(1, |each| (size - 1) / each + 1) as usize;
+        }
+        counts
+    }
+
+    /// Whether its battles fit in a [`Snug`] room.
+    pub fn is_snug(&self, purpose: Purpose) -> bool {
+        let counts = self.head_counts(purpose);
+        Cells::<Snug>::fits_snugly(&self.map)
+            && counts[0].1 + counts[1].1 < SNUG_PIECES
+            && counts.iter().all(|&(units, most)| Radar::<Snug>::can_pack(&self.map, units, most))
+    }
+}
+
 impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
-    pub fn new(plan: &'a Plan, rules: &'a R, purpose: Purpose) -> Self {
-        let map = &plan.map;
+    pub fn new(plan: &'a Plan, rules: &'a R, purpose: Purpose) -> Box<Self> {
+        let (map, counts) = (&plan.map, plan.head_counts(purpose));
         let can_break = plan.armies.iter().any(|army| army.breaks_at.is_some())
             || plan.entries.iter().any(|entry| entry.breaks_at.is_some());
-        let radar = |side: usize| {
-            let own = || plan.entries.iter().filter(|entry| entry.side == side);
-            let most = own().map(|entry| entry.units.len() * (1 + entry.profile.splinters as usize)).sum();
-            Radar::new(
-                map,
-                own().map(|entry| entry.units.len()).sum(),
-                if purpose == Purpose::Veterans { usize::MAX } else { most },
-            )
-        };
+        let is_packed = counts.map(|(units, most)| Radar::<L::Room>::can_pack(map, units, most));
+        let fresh: Vec<Piece<'a, R>> = (0..plan.units.len()).map(|id| enlist(plan, rules, id, None)).collect();
         let [attack, defend, nerve, whim] = Stream::for_battle(0, 0);
-        Self {
+        let mut battle = Box::new(Self {
             plan,
             rules,
-            pieces: Vec::new(),
-            order: Default::default(),
-            radars: [0, 1, 0, 1].map(radar),
+            pieces: Lineup::new(fresh[0], counts[0].1 + counts[1].1),
+            order: counts.map(|(_, most)| Lineup::new(0, most)),
+            radars: [0, 1, 0, 1].map(|side| Radar::new(map, is_packed[side])),
             blows: [attack, defend],
             nerve,
             whim,
@@ -104,7 +123,7 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
             search: Search::new(map.table_len()),
             log: L::default(),
             cells: Cells::new(map),
-            fresh: (0..plan.units.len()).map(|id| enlist(plan, rules, id, None)).collect(),
+            fresh,
             waves: Vec::new(),
             gate_rounds: vec![0; plan.gates.len()],
             whole: [0; 2],
@@ -119,7 +138,9 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
             can_break,
             is_watched: can_break || purpose == Purpose::Details,
             is_detailed: purpose == Purpose::Details,
-        }
+        });
+        battle.cells.lay(map);
+        battle
     }
 
     /// Plays battle `number` of a seed.
@@ -167,11 +188,11 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
 
     fn clear_table(&mut self) {
         for piece in self.pieces.iter().filter(|piece| piece.is_on_field()) {
-            self.cells.set(piece.pos, Occupant::FREE);
+            self.cells.set(R::TILING, piece.pos, Occupant::FREE);
         }
-        self.pieces.clear();
+        self.pieces.truncate(0);
         self.pieces.extend_from_slice(&self.fresh);
-        self.order.iter_mut().for_each(Vec::clear);
+        self.order.iter_mut().for_each(|order| order.truncate(0));
         self.radars.iter_mut().for_each(Radar::clear);
         (self.force, self.whole, self.has_withdrawn) = Default::default();
         (self.has_gaps, self.round, self.last_attack, self.last_blood, self.is_unsettled, self.is_decided) =
@@ -200,7 +221,7 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
         self.close_frame();
         if self.is_detailed {
             let mut strength = [[0; 2]; 2];
-            for piece in &self.pieces {
+            for piece in self.pieces.iter() {
                 let total = &mut strength[piece.side()][usize::from(self.plan.units[piece.unit as usize].is_epic)];
                 *total = piece.men.saturating_add(*total);
             }
@@ -210,7 +231,7 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
 
     fn close_record(&mut self) {
         self.record.rounds = self.round;
-        for piece in &self.pieces {
+        for piece in self.pieces.iter() {
             let row = &mut self.record.units[piece.unit as usize];
             row.left += piece.men;
             row.wage = row.wage.max(self.rules.wage(piece));

@@ -33,7 +33,7 @@ pub struct Sweep<'a> {
 impl Columns {
     pub fn new(map: &Map) -> Self {
         // A spare word lets 64 rows be read from any row.
-        let (width, words_per_column) = (2 * map.columns as usize + 4, (map.rows as usize + 4).div_ceil(64) + 1);
+        let (width, words_per_column) = (map.stride(), (map.table_len() / map.stride()).div_ceil(64) + 1);
         Self {
             words_per_column,
             bits: vec![0; width * words_per_column],

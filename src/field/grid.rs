@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::Pos;
+use super::{Map, Pos};
 use crate::input::{choice, column_letters};
 
 /// A cell as the GM sees it, counted from zero at the top left.
@@ -98,8 +98,7 @@ pub enum Tiling {
     Hex,
 }
 
-/// Wide enough that every cell within two steps of the map has a slot.
-const BORDER: Pos = pos(2, 2);
+const BORDER: Pos = pos(Map::BORDER, Map::BORDER);
 
 /// The fewest sides to turn through, from each facing to each set of facings.
 const TURNS: [[u8; 64]; 6] = {
@@ -135,6 +134,12 @@ impl Tiling {
             Self::Square => const { &[pos(1, 0), pos(0, -1), pos(-1, 0), pos(0, 1)] },
             Self::Hex => const { &[pos(2, 0), pos(1, -1), pos(-1, -1), pos(-2, 0), pos(-1, 1), pos(1, 1)] },
         }
+    }
+
+    /// The set of every direction.
+    #[inline(always)]
+    pub const fn all_directions(self) -> u8 {
+        (1 << self.directions().len()) - 1
     }
 
     /// The steps between two cells that are `across` and `down` apart.

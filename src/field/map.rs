@@ -47,9 +47,12 @@ pub struct Map {
 }
 
 impl Map {
+    /// Tables reach this far beyond the map, so that looking round a cell needs no test for the edge.
+    pub const BORDER: i32 = 4;
+
     pub fn new(tiling: Tiling, (columns, rows): (i32, i32), terrain: Vec<Terrain>, kind: impl Fn(Cell) -> u8) -> Self {
-        let corner = tiling.pos(Cell { column: columns + 1, row: rows + 1 });
-        let (stride, kinds) = (corner.x() as usize + 2, vec![1; (corner.x() as usize + 2) * corner.y() as usize]);
+        let stride = (if tiling == Tiling::Hex { 2 * columns } else { columns } + 2 * Self::BORDER) as usize;
+        let kinds = vec![1; stride * (rows + 2 * Self::BORDER) as usize];
         let (has_walls, has_obstacles, has_shelter) = (false, false, false);
         let mut map = Self { tiling, columns, rows, terrain, has_walls, has_obstacles, has_shelter, stride, kinds };
         for cell in map.cells() {
@@ -67,6 +70,11 @@ impl Map {
     #[inline(always)]
     pub fn index(&self, pos: Pos) -> usize {
         pos.y() as usize * self.stride + pos.x() as usize
+    }
+
+    /// The length of one row of such a table.
+    pub fn stride(&self) -> usize {
+        self.stride
     }
 
     /// The length of such a table.

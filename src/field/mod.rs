@@ -5,10 +5,12 @@ mod grid;
 mod map;
 mod pos;
 mod radar;
+mod room;
 mod routes;
 
 pub use grid::{Cell, CellRange, Edge, Facing, Tiling, directions_in};
 pub use map::{Map, Terrain};
 pub use pos::{Pos, ROW_SLOTS};
 pub use radar::{Radar, Sighting};
+pub use room::{Lineup, Room, SNUG_PIECES, Snug, Vast};
 pub use routes::{Routes, Slope, UNREACHABLE};

@@ -2,18 +2,21 @@
 
 use std::ops::{Add, Sub};
 
-/// The slots in one row of the occupancy grid: enough for the widest map in half hexes. It is not a power of two, so
-/// that the rows do not all fall on the same lines of the processor's cache.
-pub const ROW_SLOTS: usize = 2_056;
+/// The slots in one row of a snug room's grid. It is not a power of two, so that the rows do not all fall on the same
+/// lines of the processor's cache.
+pub const ROW_SLOTS: usize = 136;
 
 /// A cell, or the step from one to another. Cells lie inside a border, and on hexes `x` counts half hexes, so a step
 /// in one direction is the same from every cell.
 ///
-/// One number holds `y`, `x` and the cell's slot in the occupancy grid, so that one addition moves all three.
+/// One number holds `y`, `x` and the cell's slot in a snug room's grid, so that one addition moves all three.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Pos(i64);
 
 impl Pos {
+    /// The step that goes nowhere.
+    pub const HERE: Self = Self(0);
+
     #[inline(always)]
     pub const fn new(x: i32, y: i32) -> Self {
         Self(x as i64 * ((1 << 32) + 1) + y as i64 * ((1 << 48) + ROW_SLOTS as i64))

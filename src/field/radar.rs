@@ -3,10 +3,12 @@
 //! A small group is packed into arrays that are scanned with vector instructions. A large one is kept as a
 //! bit set for each column, where a search costs about the same however many there are.
 
+use std::marker::PhantomData;
+
 use wide::i16x8;
 
 use super::columns::Columns;
-use super::{Map, Pos, Tiling};
+use super::{Map, Pos, Room, Tiling};
 use crate::dice::Stream;
 
 const LANES: usize = 8;
@@ -24,23 +26,36 @@ pub struct Sighting {
     pub distance: i32,
 }
 
-pub struct Radar {
-    len: usize,
+pub struct Radar<M> {
     packed: Packed,
+    len: usize,
     /// Used instead of `packed` when the group or the map is too large for it.
     columns: Option<Columns>,
+    room: PhantomData<M>,
 }
 
-impl Radar {
-    /// For about `units`, which may split into `most`.
-    pub fn new(map: &Map, units: usize, most: usize) -> Self {
-        let fits =
-            units <= MOST_SCANNED && most <= SLOTS && 2 * map.columns + map.rows < i32::from(VACANT >> CHUNK_BITS) - 8;
-        let packed = Packed {
-            chunks: [Chunk { xs: [0; LANES], ys: [0; LANES], tags: [VACANT; LANES] }; CHUNKS],
-            ids: [0; SLOTS],
-        };
-        Self { len: 0, packed, columns: (!fits).then(|| Columns::new(map)) }
+impl<M: Room> Radar<M> {
+    /// Whether about `units`, which may split into `most`, are best packed. In a snug room they must be.
+    pub fn can_pack(map: &Map, units: usize, most: usize) -> bool {
+        units <= MOST_SCANNED && most <= SLOTS && 2 * map.columns + map.rows < i32::from(VACANT >> CHUNK_BITS) - 8
+    }
+
+    #[inline(always)]
+    pub fn new(map: &Map, is_packed: bool) -> Self {
+        let lanes = |value: i16| Lanes([value; SLOTS]);
+        let packed =
+            Packed { xs: lanes(0), ys: lanes(0), tags: lanes(VACANT), ids: [0; SLOTS], cells: [Pos::HERE; SLOTS] };
+        Self { packed, len: 0, columns: (!is_packed).then(|| Columns::new(map)), room: PhantomData }
+    }
+
+    #[inline(always)]
+    fn columns(&self) -> Option<&Columns> {
+        self.columns.as_ref().filter(|_| !M::IS_SNUG)
+    }
+
+    #[inline(always)]
+    fn columns_mut(&mut self) -> Option<&mut Columns> {
+        self.columns.as_mut().filter(|_| !M::IS_SNUG)
     }
 
     #[inline(always)]
@@ -53,15 +68,14 @@ impl Radar {
         self.len == 0
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn clear(&mut self) {
-        match &mut self.columns {
+        let len = std::mem::take(&mut self.len);
+        match self.columns_mut() {
             Some(columns) => columns.clear(),
-            None => {
-                self.packed.chunks[..self.len.div_ceil(LANES)].iter_mut().for_each(|chunk| chunk.tags = [VACANT; LANES])
-            }
+            None => (0..len.div_ceil(LANES))
+                .for_each(|chunk| self.packed.tags.0.as_chunks_mut().0[chunk % CHUNKS] = [VACANT; LANES]),
         }
-        self.len = 0;
     }
 
     /// Adds a unit, and returns the slot by which to move or remove it.
@@ -69,44 +83,47 @@ impl Radar {
     pub fn insert(&mut self, id: usize, pos: Pos) -> u16 {
         let slot = self.len % SLOTS;
         self.len += 1;
-        match &mut self.columns {
+        match self.columns_mut() {
             Some(columns) => columns.flip(pos, 1),
-            None => self.packed.fill(slot, id as u32, pos),
+            None => {
+                self.packed.place(slot, pos);
+                (self.packed.tags.0[slot], self.packed.ids[slot]) = ((slot / LANES) as i16, id as u32);
+            }
         }
         slot as u16
     }
 
     #[inline(always)]
     pub fn shift(&mut self, slot: u16, from: Pos, to: Pos) {
-        match &mut self.columns {
+        match self.columns_mut() {
             Some(columns) => {
                 columns.flip(from, -1);
                 columns.flip(to, 1);
             }
-            None => self.packed.place(slot.into(), to),
+            None => self.packed.place(usize::from(slot) % SLOTS, to),
         }
     }
 
     /// Removes a unit, and returns the unit that takes over its slot, if one does.
-    #[inline]
+    #[inline(always)]
     pub fn remove(&mut self, slot: u16, pos: Pos) -> Option<usize> {
         self.len -= 1;
-        if let Some(columns) = &mut self.columns {
+        if let Some(columns) = self.columns_mut() {
             columns.flip(pos, -1);
             return None;
         }
-        let (packed, last) = (&mut self.packed, self.len % SLOTS);
-        packed.fill(usize::from(slot) % SLOTS, packed.ids[last], packed.pos(last));
-        packed.chunks[last / LANES].tags[last % LANES] = VACANT;
+        let (packed, slot, last) = (&mut self.packed, usize::from(slot) % SLOTS, self.len % SLOTS);
+        packed.place(slot, packed.cells[last]);
+        (packed.ids[slot], packed.tags.0[last]) = (packed.ids[last], VACANT);
         Some(packed.ids[last] as usize)
     }
 
     /// The nearest unit, with ties drawn at random.
     #[inline(always)]
     pub fn nearest(&self, tiling: Tiling, from: Pos, stream: &mut Stream) -> Option<Sighting> {
-        let pos = match (&self.columns, self.len) {
+        let pos = match (self.columns(), self.len) {
             (_, 0) => return None,
-            (None, 1) => self.packed.pos(0),
+            (None, 1) => self.packed.cells[0],
             (None, len) => self.packed.nearest(tiling, from, len, stream.bits()),
             (Some(columns), _) => columns.nearest(tiling, from, stream),
         };
@@ -117,7 +134,7 @@ impl Radar {
     #[inline(always)]
     pub fn within(&self, tiling: Tiling, from: Pos, radius: i32) -> impl Iterator<Item = Pos> {
         let radius = radius.min(4_000);
-        let mut sweep = self.columns.as_ref().map(|columns| columns.within(tiling, from, radius));
+        let mut sweep = self.columns().map(|columns| columns.within(tiling, from, radius));
         // The slots still to give, as bits counted from `base`, and the first chunk not yet looked at.
         let (chunks, mut near, mut base, mut next) =
             (if sweep.is_some() { 0 } else { self.len.div_ceil(LANES) }, 0u64, 0, 0);
@@ -133,55 +150,44 @@ impl Radar {
                 }
                 let slot = base + near.trailing_zeros() as usize;
                 near &= near - 1;
-                Some(self.packed.pos(slot))
+                Some(self.packed.cells[slot % SLOTS])
             },
         )
     }
 }
 
-/// Eight slots.
-#[derive(Clone, Copy)]
 #[repr(align(16))]
-struct Chunk {
-    xs: [i16; LANES],
-    ys: [i16; LANES],
-    /// The chunk's own number, or [`VACANT`].
-    tags: [i16; LANES],
-}
+struct Lanes([i16; SLOTS]);
 
-impl Chunk {
-    /// Each slot's distance in the high bits, and its tag in the low ones.
+impl Lanes {
     #[inline(always)]
-    fn keys(&self, tiling: Tiling, from: Pos) -> i16x8 {
-        let across = (i16x8::from_array(self.xs) - from.x() as i16).abs();
-        let down = (i16x8::from_array(self.ys) - from.y() as i16).abs();
-        let distance = if tiling == Tiling::Hex { down.max((across + down) >> 1) } else { across + down };
-        distance << CHUNK_BITS | i16x8::from_array(self.tags)
+    fn chunk(&self, chunk: usize) -> i16x8 {
+        i16x8::from_array(self.0.as_chunks().0[chunk % CHUNKS])
     }
 }
 
 struct Packed {
-    chunks: [Chunk; CHUNKS],
+    xs: Lanes,
+    ys: Lanes,
+    /// The number of each slot's chunk, or [`VACANT`].
+    tags: Lanes,
     ids: [u32; SLOTS],
+    cells: [Pos; SLOTS],
 }
 
 impl Packed {
     #[inline(always)]
     fn place(&mut self, slot: usize, pos: Pos) {
-        let chunk = &mut self.chunks[slot / LANES % CHUNKS];
-        (chunk.xs[slot % LANES], chunk.ys[slot % LANES]) = (pos.x() as i16, pos.y() as i16);
+        (self.xs.0[slot], self.ys.0[slot], self.cells[slot]) = (pos.x() as i16, pos.y() as i16, pos);
     }
 
+    /// For each slot of a chunk, its distance in the high bits and its tag in the low ones.
     #[inline(always)]
-    fn fill(&mut self, slot: usize, id: u32, pos: Pos) {
-        self.place(slot, pos);
-        (self.chunks[slot / LANES].tags[slot % LANES], self.ids[slot]) = ((slot / LANES) as i16, id);
-    }
-
-    #[inline(always)]
-    fn pos(&self, slot: usize) -> Pos {
-        let chunk = &self.chunks[slot / LANES % CHUNKS];
-        Pos::new(chunk.xs[slot % LANES].into(), chunk.ys[slot % LANES].into())
+    fn keys(&self, tiling: Tiling, from: Pos, chunk: usize) -> i16x8 {
+        let across = (self.xs.chunk(chunk) - from.x() as i16).abs();
+        let down = (self.ys.chunk(chunk) - from.y() as i16).abs();
+        let distance = if tiling == Tiling::Hex { down.max((across + down) >> 1) } else { across + down };
+        distance << CHUNK_BITS | self.tags.chunk(chunk)
     }
 
     /// `noise` picks among the chunks that tie, and then among the slots.
@@ -189,13 +195,13 @@ impl Packed {
     fn nearest(&self, tiling: Tiling, from: Pos, len: usize, noise: u64) -> Pos {
         let (scramble, turn) = ((noise >> (64 - CHUNK_BITS)) as i16, (noise >> 32) as u32 % LANES as u32);
         let mut least = i16x8::splat(VACANT);
-        for chunk in &self.chunks[..len.div_ceil(LANES).min(CHUNKS)] {
-            least = least.min(chunk.keys(tiling, from) ^ i16x8::splat(scramble));
+        for chunk in 0..len.div_ceil(LANES).min(CHUNKS) {
+            least = least.min(self.keys(tiling, from, chunk) ^ i16x8::splat(scramble));
         }
         let best = least.reduce_min();
         let lanes = least.simd_eq(i16x8::splat(best)).to_bitmask() as u8;
         let lane = (lanes.rotate_right(turn).trailing_zeros() + turn) as usize % LANES;
-        self.pos((best ^ scramble) as usize % CHUNKS * LANES + lane)
+        self.cells[(best ^ scramble) as usize % CHUNKS * LANES + lane]
     }
 
     /// The slots of up to eight chunks that are within `radius`, as bits.
@@ -203,8 +209,8 @@ impl Packed {
     fn within(&self, tiling: Tiling, from: Pos, chunks: std::ops::Range<usize>, radius: i32) -> u64 {
         let bound = i16x8::splat((radius as i16 + 1).min(VACANT >> CHUNK_BITS) << CHUNK_BITS);
         let mut near = 0;
-        for chunk in self.chunks[chunks].iter().rev() {
-            near = near << LANES | u64::from(chunk.keys(tiling, from).simd_lt(bound).to_bitmask());
+        for chunk in chunks.rev() {
+            near = near << LANES | u64::from(self.keys(tiling, from, chunk).simd_lt(bound).to_bitmask());
         }
         near
     }
@@ -215,7 +221,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::field::{Cell, Terrain};
+    use crate::field::{Cell, Terrain, Vast};
 
     proptest! {
         #![proptest_config(crate::seeded(300))]
@@ -227,7 +233,7 @@ mod tests {
             let tiling = if hex { Tiling::Hex } else { Tiling::Square };
             let at = |(column, row)| tiling.pos(Cell { column, row });
             let map = Map::new(tiling, (30, 200), vec![Terrain::open()], |_| 0);
-            let mut radar = Radar::new(&map, if large { 1000 } else { 60 }, 200);
+            let mut radar = Radar::<Vast>::new(&map, !large);
             let mut units: Vec<Pos> = cells.into_iter().map(at).collect();
             units.iter().enumerate().for_each(|(id, &pos)| _ = radar.insert(id, pos));
             radar.remove(0, units.remove(0));

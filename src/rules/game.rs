@@ -2,6 +2,7 @@
 
 use super::{Book, Card, RuleOfThumb};
 use crate::battle::{Battle, Carry, Frame, Plan, Profile, Purpose, Record, Silent, Transcript, Verdict};
+use crate::field::{Room, Snug, Vast};
 use crate::input::Problems;
 use crate::scenario::Setup;
 
@@ -97,7 +98,11 @@ impl<B: Book> Game for Compiled<B> {
     }
 
     fn player(&self, purpose: Purpose) -> Box<dyn Player + '_> {
-        Box::new(Battle::<B, Silent>::new(&self.plan, &self.book, purpose))
+        if self.plan.is_snug(purpose) {
+            Battle::<B, Silent<Snug>>::new(&self.plan, &self.book, purpose)
+        } else {
+            Battle::<B, Silent<Vast>>::new(&self.plan, &self.book, purpose)
+        }
     }
 
     fn transcript(&self, seed: u64, number: u64) -> Vec<Frame> {
@@ -151,7 +156,7 @@ impl<B: Book> Game for Compiled<B> {
     }
 }
 
-impl<B: Book> Player for Battle<'_, B, Silent> {
+impl<B: Book, M: Room> Player for Battle<'_, B, Silent<M>> {
     fn play(&mut self, seed: u64, number: u64, carry: Option<&Carry>) -> &Record {
         Battle::play(self, seed, number, carry)
     }

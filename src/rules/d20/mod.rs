@@ -72,17 +72,15 @@ pub struct Scratch {
 
 type Fight<'a, L> = Battle<'a, D20, L>;
 
-impl<'a, L: Log> Fight<'a, L> {
-    #[inline(always)]
-    fn card(&self, id: usize) -> &'a Card {
-        &self.rules.cards[self.pieces[id].entry as usize]
-    }
-}
-
 impl Rules for D20 {
     const TILING: Tiling = Tiling::Square;
+    type Card = Card;
     type State = State;
     type Scratch = Scratch;
+
+    fn cards(&self) -> &[Card] {
+        &self.cards
+    }
 
     fn profile(&self, entry: usize) -> Profile {
         let card = &self.cards[entry];
@@ -109,8 +107,8 @@ impl Rules for D20 {
         battle.round_of_turns();
     }
 
-    fn experience(&self, piece: &Piece<State>, verdict: Verdict) -> i32 {
-        quality::after(piece.state.quality, self.cards[piece.entry as usize].base_quality, verdict)
+    fn experience(&self, piece: &Piece<'_, Self>, verdict: Verdict) -> i32 {
+        quality::after(piece.state.quality, piece.card.base_quality, verdict)
     }
 }
 

@@ -28,7 +28,7 @@ const LARGEST_UNIT: i32 = 1_000;
 
 /// The ways in which a unit does damage.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Mode {
+pub enum Mode {
     Magic,
     Ranged,
     Charge,
@@ -104,11 +104,6 @@ pub struct Scratch {
 type Fight<'a, L> = Battle<'a, Fuzion, L>;
 
 impl<'a, L: Log> Fight<'a, L> {
-    #[inline(always)]
-    fn card(&self, id: usize) -> &'a Card {
-        &self.rules.cards[self.pieces[id].entry as usize]
-    }
-
     /// A unit's weapon, unless it has none or has used it up.
     #[inline(always)]
     fn usable(&self, id: usize, mode: Mode) -> Option<&'a card::Weapon> {
@@ -123,8 +118,13 @@ impl<'a, L: Log> Fight<'a, L> {
 
 impl Rules for Fuzion {
     const TILING: Tiling = Tiling::Hex;
+    type Card = Card;
     type State = State;
     type Scratch = Scratch;
+
+    fn cards(&self) -> &[Card] {
+        &self.cards
+    }
 
     fn profile(&self, entry: usize) -> Profile {
         let card = &self.cards[entry];
@@ -164,7 +164,7 @@ impl Rules for Fuzion {
         battle.play_turn();
     }
 
-    fn experience(&self, piece: &Piece<State>, verdict: Verdict) -> i32 {
+    fn experience(&self, piece: &Piece<'_, Self>, verdict: Verdict) -> i32 {
         piece.state.experience + i32::from(matches!(verdict, Verdict::Victory | Verdict::OverwhelmingVictory))
     }
 }

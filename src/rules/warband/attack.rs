@@ -2,7 +2,7 @@
 
 use super::card::{Card, Power};
 use super::fields::{Ability, Rating};
-use super::{Fight, HOME_TERRAIN, State};
+use super::{Fight, HOME_TERRAIN, Warband};
 use crate::battle::{Log, Piece, Used};
 use crate::field::{Pos, Tiling};
 use crate::input::Percent;
@@ -41,7 +41,7 @@ enum Force {
 impl Blow {
     /// On open ground, against the whole of the target's defense.
     #[inline(always)]
-    fn new(striker: &Piece<State>, card: &Card, victim: &Piece<State>, victim_card: &Card) -> Self {
+    fn new(striker: &Piece<'_, Warband>, card: &Card, victim: &Piece<'_, Warband>, victim_card: &Card) -> Self {
         let defense = &victim_card.defenses[usize::from(card.has(Ability::Magical))];
         let (dealt, taken) = (2 * DEALT[striker.state.morale as usize], TAKEN[victim.state.morale as usize]);
         Self {
@@ -131,7 +131,7 @@ impl<'a, L: Log> Fight<'a, L> {
 
     /// The quarters of its defense that a target keeps against an attack from a square.
     #[inline(always)]
-    pub(super) fn defense_kept(&self, from: Pos, victim: &Piece<State>, is_enemy: bool) -> i32 {
+    pub(super) fn defense_kept(&self, from: Pos, victim: &Piece<'_, Warband>, is_enemy: bool) -> i32 {
         let enemies = self.standing_around(victim.pos, victim.enemy());
         // Only a friend's area attack can flank a unit that has just one enemy next to it.
         if is_enemy && enemies & enemies.wrapping_sub(1) == 0 {
@@ -217,12 +217,8 @@ impl<'a, L: Log> Fight<'a, L> {
     #[inline(always)]
     fn strike(&mut self, id: usize, card: &Card, target: usize, rating: i32, force: Force) -> (i32, bool) {
         let (striker, victim) = (&self.pieces[id], &self.pieces[target]);
-        let (side, victim_card, health, is_enemy) = (
-            striker.side(),
-            &self.rules.cards[victim.entry as usize],
-            victim.health,
-            force == Force::Plain || victim.side != striker.side,
-        );
+        let (side, victim_card, health, is_enemy) =
+            (striker.side(), victim.card, victim.health, force == Force::Plain || victim.side != striker.side);
         let mut blow = Blow {
             quarters: self.defense_kept(striker.pos, victim, is_enemy),
             ..Blow::new(striker, card, victim, victim_card)

@@ -307,7 +307,7 @@ impl Card {
         Profile {
             count: self.count,
             largest: LARGEST_UNIT,
-            splinters: (self.count.clamp(1, LARGEST_UNIT) - 1) / LARGEST_WITHOUT_LEADER,
+            splinter_size: Some(LARGEST_WITHOUT_LEADER).filter(|_| self.epic_health.is_none()),
             shoots: self.reach.range > 1
                 || (self.attack.is_none() && !self.has(Ability::Fear) && !self.has(Ability::Breath)),
             flies: self.has(Ability::Flying),

@@ -28,7 +28,7 @@ impl<L: Log> Fight<'_, L> {
             }
         }
         if self.rules.has_leaderless_units {
-            let mut units = self.order.concat();
+            let mut units = [&*self.order[0], &*self.order[1]].concat();
             self.whim.shuffle(&mut units);
             units.into_iter().for_each(|id| self.splinter(id as usize));
         }

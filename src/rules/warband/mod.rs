@@ -55,17 +55,15 @@ pub struct State {
 
 type Fight<'a, L> = Battle<'a, Warband, L>;
 
-impl<'a, L: Log> Fight<'a, L> {
-    #[inline(always)]
-    fn card(&self, id: usize) -> &'a Card {
-        &self.rules.cards[self.pieces[id].entry as usize]
-    }
-}
-
 impl Rules for Warband {
     const TILING: Tiling = Tiling::Square;
+    type Card = Card;
     type State = State;
     type Scratch = morale::Troubled;
+
+    fn cards(&self) -> &[Card] {
+        &self.cards
+    }
 
     fn profile(&self, entry: usize) -> Profile {
         self.cards[entry].profile()
@@ -102,7 +100,7 @@ impl Rules for Warband {
     }
 
     #[inline]
-    fn wage(&self, piece: &Piece<State>) -> u32 {
+    fn wage(&self, piece: &Piece<'_, Self>) -> u32 {
         card::wage(piece.state.raises)
     }
 }

@@ -116,7 +116,7 @@ impl<L: Log> Fight<'_, L> {
             let piece = &mut self.pieces[id as usize];
             let (events, is_standing) = (std::mem::take(&mut piece.state.events), piece.is_standing());
             piece.state.is_troubled = false;
-            let chance = self.rules.cards[piece.entry as usize].resolve.at_least(usize::from(events) + 1);
+            let chance = piece.card.resolve.at_least(usize::from(events) + 1);
             let (must_check, passes) = ((events > 0) & is_standing, self.nerve.happens(chance));
             if L::IS_KEPT && must_check {
                 self.tell(|fight| fight.check_line(id as usize, events, chance, passes));

@@ -1,0 +1,133 @@
+//! Where a battle keeps its lists and its grid.
+//!
+//! Most battles fit in arrays of a fixed size, which are reached with no pointer and no bounds check. The engine is
+//! written once, and compiled for each kind of room.
+
+use std::ops::{Deref, DerefMut, Index, IndexMut};
+
+/// The most pieces in a [`Snug`] room.
+pub const SNUG_PIECES: usize = 1 << 10;
+
+pub trait Room: Default + Send + 'static {
+    const IS_SNUG: bool;
+
+    /// `N` items in a snug room, and any number in a vast one.
+    type Slots<T: Copy + Send, const N: usize>: AsRef<[T]> + AsMut<[T]> + Send;
+
+    fn slots<T: Copy + Send, const N: usize>(filler: T, len: usize) -> Self::Slots<T, N>;
+}
+
+#[derive(Default)]
+pub struct Snug;
+
+impl Room for Snug {
+    const IS_SNUG: bool = true;
+    type Slots<T: Copy + Send, const N: usize> = [T; N];
+
+    #[inline(always)]
+    fn slots<T: Copy + Send, const N: usize>(filler: T, len: usize) -> [T; N] {
+        assert!(len <= N, "this battle needs a vast room");
+        [filler; N]
+    }
+}
+
+#[derive(Default)]
+pub struct Vast;
+
+impl Room for Vast {
+    const IS_SNUG: bool = false;
+    type Slots<T: Copy + Send, const N: usize> = Vec<T>;
+
+    fn slots<T: Copy + Send, const N: usize>(filler: T, len: usize) -> Vec<T> {
+        vec![filler; len]
+    }
+}
+
+/// A list with a place for every piece.
+pub struct Lineup<T: Copy + Send, M: Room> {
+    len: usize,
+    slots: M::Slots<T, SNUG_PIECES>,
+}
+
+impl<T: Copy + Send, M: Room> Lineup<T, M> {
+    #[inline(always)]
+    pub fn new(filler: T, most: usize) -> Self {
+        Self { len: 0, slots: M::slots(filler, most) }
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline(always)]
+    pub fn truncate(&mut self, len: usize) {
+        self.len = len;
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, item: T) {
+        self.push_if(item, true);
+    }
+
+    /// Always writes, and counts the item only if it `is_wanted`: for where a branch could not be predicted.
+    #[inline(always)]
+    pub fn push_if(&mut self, item: T, is_wanted: bool) {
+        let len = self.len;
+        self[len] = item;
+        self.len = len + usize::from(is_wanted);
+    }
+
+    #[inline(always)]
+    pub fn retain(&mut self, keeps: impl Fn(T) -> bool) {
+        for index in 0..std::mem::take(&mut self.len) {
+            self.push_if(self[index], keeps(self[index]));
+        }
+    }
+
+    #[inline(always)]
+    pub fn extend_from_slice(&mut self, items: &[T]) {
+        self.slots.as_mut()[self.len..][..items.len()].copy_from_slice(items);
+        self.len += items.len();
+    }
+
+    /// The items from `first` on.
+    #[inline(always)]
+    pub fn from(&mut self, first: usize) -> &mut [T] {
+        &mut self.slots.as_mut()[first..self.len]
+    }
+}
+
+impl<T: Copy + Send, M: Room> Index<usize> for Lineup<T, M> {
+    type Output = T;
+
+    #[inline(always)]
+    fn index(&self, index: usize) -> &T {
+        debug_assert!(!M::IS_SNUG || index < SNUG_PIECES);
+        &self.slots.as_ref()[if M::IS_SNUG { index % SNUG_PIECES } else { index }]
+    }
+}
+
+impl<T: Copy + Send, M: Room> IndexMut<usize> for Lineup<T, M> {
+    #[inline(always)]
+    fn index_mut(&mut self, index: usize) -> &mut T {
+        debug_assert!(!M::IS_SNUG || index < SNUG_PIECES);
+        &mut self.slots.as_mut()[if M::IS_SNUG { index % SNUG_PIECES } else { index }]
+    }
+}
+
+impl<T: Copy + Send, M: Room> Deref for Lineup<T, M> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        &self.slots.as_ref()[..self.len]
+    }
+}
+
+impl<T: Copy + Send, M: Room> DerefMut for Lineup<T, M> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        self.from(0)
+    }
+}
