@@ -4,7 +4,7 @@ use super::arrivals::Wave;
 use super::cells::Cells;
 use super::search::Search;
 use super::{Delays, HeroState, Log, Occupant, Piece, Plan, Record, RoutCause, Rules, Status, Used};
-use crate::dice::Stream;
+use crate::dice::{Stream, Whim};
 use crate::field::{Lineup, Pos, Radar, Terrain};
 
 /// One table on which battles are played, one after another, without allocating.
@@ -22,14 +22,16 @@ pub struct Battle<'a, R: Rules, L: Log> {
     /// Morale rolls.
     pub nerve: Stream,
     /// Deployment and tie-breaks.
-    pub whim: Stream,
+    pub whim: Whim,
     pub round: i32,
     pub surprised: [bool; 2],
     /// The gates that have opened, as bits.
     pub open_gates: usize,
-    /// The strength of each side's standing units.
-    pub force: [i64; 2],
+    /// The strength of the units on each radar.
+    pub force: [i64; 4],
     pub record: Record,
+    /// Room for any list of pieces that a rule needs for a moment.
+    pub shortlist: Lineup<u32, L::Room>,
     pub scratch: R::Scratch,
     pub search: Search,
     pub log: L,
@@ -42,16 +44,13 @@ pub struct Battle<'a, R: Rules, L: Log> {
     pub(super) whole: [i64; 2],
     pub(super) away: [i64; 2],
     pub(super) has_withdrawn: [bool; 2],
-    /// The last rounds in which anyone attacked, and anyone was hurt.
-    pub(super) last_attack: i32,
-    pub(super) last_blood: i32,
+    /// The last rounds in which a blow did no harm, and in which one did.
+    pub(super) last_blows: [i32; 2],
     /// Something has happened that may end the battle.
     pub(super) is_unsettled: bool,
     pub(super) is_decided: bool,
     /// Some units may have been destroyed in earlier battles.
     pub(super) has_veterans: bool,
-    /// Some piece in the order of play may have left the field.
-    pub(super) has_gaps: bool,
     /// Some side or unit has a `breaks_at`, so any loss matters.
     pub can_break: bool,
     pub(super) is_detailed: bool,
@@ -97,22 +96,21 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
         R::TILING.distance(self.pieces[a].pos, self.pieces[b].pos)
     }
 
-    /// Does something to each standing friend that is at most two squares from a piece.
+    /// Visits the twelve squares within two of a piece, with whether each holds a standing friend. Where it does not,
+    /// the piece given is any: a branch here could not be predicted.
     #[inline(always)]
-    pub fn for_friends_within_two(&mut self, id: usize, mut visit: impl FnMut(&mut Self, usize)) {
+    pub fn for_friends_within_two(&mut self, id: usize, mut visit: impl FnMut(&mut Self, usize, bool)) {
         const NEAR: [(i32, i32); 12] =
             [(0, -2), (-1, -1), (0, -1), (1, -1), (-2, 0), (-1, 0), (1, 0), (2, 0), (-1, 1), (0, 1), (1, 1), (0, 2)];
         let piece = &self.pieces[id];
         if self.radars[piece.side()].len() == usize::from(piece.is_standing()) {
             return;
         }
-        let (pos, flag, mut friends, mut count) = (piece.pos, Occupant::standing(piece.side()), [0; 16], 0);
+        let (pos, flag) = (piece.pos, Occupant::standing(piece.side()));
         for (x, y) in NEAR {
             let occupant = self.cells.beside(pos, Pos::new(x, y));
-            friends[count % 16] = occupant.id() as u32;
-            count += usize::from(occupant.is(flag));
+            visit(self, occupant.id(), occupant.is(flag));
         }
-        friends[..count].iter().for_each(|&friend| visit(self, friend as usize));
     }
 
     /// Whether a weapon of that range can strike from one cell to another.
@@ -141,7 +139,7 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
     /// The rounds that have gone by with nobody hurt.
     #[inline(always)]
     pub fn quiet_rounds(&self) -> i32 {
-        self.round - self.last_blood - 1
+        self.round - self.last_blows[1] - 1
     }
 
     /// The heroes with a piece, the leader first, whether or not they can still act.
@@ -176,7 +174,7 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
     /// Notes an attack, and whether it hurt the enemy.
     #[inline(always)]
     pub fn note_attack(&mut self, side: usize, hurt: bool) {
-        self.last_attack = self.round;
+        self.last_blows[usize::from(hurt)] = self.round;
         if self.record.first_strike == 0 && hurt {
             (self.record.first_strike, self.record.first_blood) = (1 << side, self.round);
         }
@@ -188,9 +186,10 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
         let piece = &mut self.pieces[id];
         let (side, is_standing) = (piece.side(), status == Status::Standing);
         (piece.pos, piece.status) = (pos, status);
-        piece.slot = self.radars[side + 2 * usize::from(!is_standing)].insert(id, pos);
+        piece.radar = (side + 2 * usize::from(!is_standing)) as u8;
+        piece.slot = self.radars[piece.radar()].insert(id, pos);
         self.cells.set(R::TILING, pos, Occupant::unit(id, side, is_standing));
-        self.force[side] += if is_standing { i64::from(piece.men) } else { 0 };
+        self.force[piece.radar()] += i64::from(piece.men);
         piece
     }
 
@@ -200,11 +199,11 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
         let piece = &self.pieces[id];
         let (slot, pos) = (piece.slot, piece.pos);
         self.cells.set(R::TILING, pos, Occupant::FREE);
-        self.force[piece.side()] -= if piece.is_standing() { i64::from(piece.men) } else { 0 };
+        self.force[piece.radar()] -= i64::from(piece.men);
         if let Some(moved) = self.radars[piece.radar()].remove(slot, pos) {
             self.pieces[moved].slot = slot;
         }
-        (self.is_unsettled, self.has_gaps) = (true, true);
+        self.is_unsettled = true;
     }
 
     /// Moves a piece to a free cell.
@@ -219,13 +218,14 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
     /// Sets the health and strength of a piece on the field, without counting the change as a loss.
     pub fn set_health(&mut self, id: usize, health: i32, men: i32) {
         let piece = &mut self.pieces[id];
-        self.force[piece.side()] += if piece.is_standing() { i64::from(men - piece.men) } else { 0 };
+        self.force[piece.radar()] += i64::from(men - piece.men);
         (piece.health, piece.men) = (health, men);
     }
 
     /// Lowers a piece's health and strength to these.
     #[inline(always)]
     pub fn wound(&mut self, id: usize, health: i32, men: i32) {
+        self.last_blows[usize::from(health < self.pieces[id].health)] = self.round;
         let lost = self.lower(id, health, men);
         if self.is_watched {
             self.watch_loss(id, lost);
@@ -237,8 +237,7 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
     pub fn lower(&mut self, id: usize, health: i32, men: i32) -> i32 {
         let piece = &mut self.pieces[id];
         let lost = piece.men - men;
-        self.last_blood = if health < piece.health { self.round } else { self.last_blood };
-        self.force[piece.side()] -= if piece.is_standing() { i64::from(lost) } else { 0 };
+        self.force[piece.radar()] -= i64::from(lost);
         (piece.health, piece.men) = (health, men);
         lost
     }
@@ -308,10 +307,11 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
     #[inline]
     pub fn destroy(&mut self, id: usize) {
         let (side, men) = (self.pieces[id].side(), self.pieces[id].men);
-        self.wound(id, 0, 0);
         if self.pieces[id].is_on_field() {
+            self.wound(id, 0, 0);
             self.lift(id);
         } else {
+            (self.pieces[id].health, self.pieces[id].men, self.is_unsettled) = (0, 0, true);
             self.away[side] -= i64::from(men);
         }
         self.pieces[id].status = Status::Destroyed;
@@ -329,9 +329,10 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
     }
 
     /// Adds a piece that has split from another, in the nearest free cell; with no room, it has fled.
-    pub fn shed(&mut self, parent: usize, piece: Piece<'a, R>, status: Status) -> usize {
-        let id = self.pieces.len();
-        self.pieces.push(Piece { status: Status::Fled, has_heroes: false, ..piece });
+    pub fn shed(&mut self, parent: usize, size: i32, state: R::State, status: Status) -> usize {
+        let (id, piece) = (self.pieces.len(), self.pieces[parent]);
+        self.pieces.push(Piece { health: size, men: size, status: Status::Fled, has_heroes: false, state, ..piece });
+        self.pieces[id].count_losses_from(size);
         self.find_room(&[self.pieces[parent].pos], 1, i32::MAX, Occupant::WALL);
         if let Some(pos) = self.search.found.pop() {
             self.set_down(id, pos, status);
@@ -341,24 +342,29 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
         id
     }
 
-    /// Drops the pieces that have left the field from the order of play.
+    /// Visits a side's pieces in order, and drops from that order those that have left the field.
     #[inline(always)]
-    pub fn prune_order(&mut self) {
-        if std::mem::take(&mut self.has_gaps) {
-            self.order.iter_mut().for_each(|order| order.retain(|id| self.pieces[id as usize].is_on_field()));
+    pub fn sift_order(&mut self, side: usize, mut visit: impl FnMut(&mut Self, usize)) {
+        let mut kept = 0;
+        for index in 0..self.order[side].len() {
+            let id = self.order[side][index];
+            self.order[side][kept] = id;
+            kept += usize::from(self.pieces[id as usize].is_on_field());
+            visit(self, id as usize);
         }
+        self.order[side].truncate(kept);
     }
 
     /// Checks, in debug builds, that the grid, the radars and the totals agree with the pieces.
     pub(super) fn check_consistency(&self) {
         if cfg!(debug_assertions) {
-            let (mut force, mut counts) = ([0; 2], [0; 4]);
+            let (mut force, mut counts) = ([0; 4], [0; 4]);
             for (id, piece) in self.pieces.iter().enumerate().filter(|(_, piece)| piece.is_on_field()) {
                 assert_eq!(self.at(piece.pos).piece(), Some(id), "two units share a cell");
                 assert!(piece.health > 0, "a dead unit is on the field");
                 assert!(self.plan.map.terrain_at(piece.pos).passable, "a unit stands in a wall");
                 counts[piece.radar()] += 1;
-                force[piece.side()] += if piece.is_standing() { i64::from(piece.men) } else { 0 };
+                force[piece.radar()] += i64::from(piece.men);
             }
             assert_eq!((force, counts), (self.force, self.radars.each_ref().map(Radar::len)));
         }

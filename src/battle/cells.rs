@@ -6,19 +6,19 @@ use crate::field::{Map, Pos, ROW_SLOTS, Room, Tiling};
 const SNUG_SLOTS: usize = 1 << 14;
 const MARGIN: Pos = Pos::new(Map::BORDER, Map::BORDER);
 
-/// What is in a cell: flags in the low byte, and the piece's index above.
+/// What is in a cell: flags in the top byte, and the piece's index below.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Occupant(u32);
 
 impl Occupant {
     pub const FREE: Self = Self(0);
-    pub const WALL: u32 = 1 << 4;
-    pub const BORDER: u32 = 1 << 5;
+    pub const WALL: u32 = 1 << 28;
+    pub const BORDER: u32 = 1 << 29;
 
     /// The flag of a side's standing units.
     #[inline(always)]
     pub const fn standing(side: usize) -> u32 {
-        1 + side as u32
+        (1 + side as u32) << 24
     }
 
     /// The flags of a side's units, standing or routed.
@@ -34,7 +34,7 @@ impl Occupant {
 
     #[inline(always)]
     pub fn unit(id: usize, side: usize, is_standing: bool) -> Self {
-        Self((id as u32) << 8 | Self::standing(side) << if is_standing { 0 } else { 2 })
+        Self(id as u32 | Self::standing(side) << if is_standing { 0 } else { 2 })
     }
 
     #[inline(always)]
@@ -49,7 +49,7 @@ impl Occupant {
 
     #[inline(always)]
     pub fn id(self) -> usize {
-        (self.0 >> 8) as usize
+        self.0 as usize & 0xFF_FFFF
     }
 
     /// The piece here, if there is one.
@@ -61,7 +61,7 @@ impl Occupant {
     /// The lowest bit of each byte of an [`Around`] in which it shows.
     #[inline(always)]
     fn signs(self) -> u32 {
-        (self.0 & 1) | (self.0 & 2) << 7 | u32::from(!self.is_free()) << 16
+        (self.0 >> 24 & 1) | (self.0 >> 25 & 1) << 8 | u32::from(!self.is_free()) << 16
     }
 }
 
@@ -145,6 +145,14 @@ impl<M: Room> Cells<M> {
     #[inline(always)]
     pub fn beside(&self, pos: Pos, step: Pos) -> Occupant {
         self.spot(pos, step).occupant
+    }
+
+    /// Whether such a cell is free, and next to a standing unit of a side.
+    #[inline(always)]
+    pub fn is_post(&self, pos: Pos, step: Pos, side: usize) -> bool {
+        // Any occupant's flags make it greater than a set of directions.
+        let spot = self.spot(pos, step);
+        spot.occupant.0 < spot.around.standing(side).into()
     }
 
     #[inline(always)]

@@ -147,7 +147,7 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
                 .profile
                 .facing
                 .unwrap_or_else(|| self.facing_from(self.plan.armies[side].home))
-                as u8;
+                as u32;
         }
     }
 

@@ -35,7 +35,7 @@ pub struct Token {
     pub side: usize,
     pub column: i32,
     pub row: i32,
-    pub facing: u8,
+    pub facing: u32,
     pub strength: i32,
     pub routed: bool,
 }

@@ -4,6 +4,9 @@ use super::{Aim, Orders, Rules};
 use crate::field::Pos;
 use crate::scenario::Tactics;
 
+/// Enough for [`Piece::quarters_lost`] to be exact at any health.
+const QUARTER_BITS: u32 = 60;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
     /// On the field, alive and not routed.
@@ -48,6 +51,8 @@ pub struct Piece<'a, R: Rules> {
     pub health: i32,
     /// The health that its losses are counted from.
     pub full: i32,
+    /// Four divided by that, in fixed point.
+    pub(super) per_quarter: u64,
     /// Its strength as reports count it.
     pub men: i32,
     pub entry: u32,
@@ -62,7 +67,8 @@ pub struct Piece<'a, R: Rules> {
     pub tactics: Tactics,
     pub side: u8,
     pub status: Status,
-    pub facing: u8,
+    pub facing: u32,
+    pub(super) radar: u8,
     /// Its place on its radar.
     pub slot: u16,
     /// It is of a mob, and has no orders or target: it goes for the nearest enemy, and nothing else.
@@ -106,10 +112,21 @@ impl<R: Rules> Piece<'_, R> {
         matches!(self.status, Status::Standing | Status::Routed)
     }
 
+    /// Sets the health that its losses are counted from.
+    pub fn count_losses_from(&mut self, full: i32) {
+        (self.full, self.per_quarter) = (full, (4u64 << QUARTER_BITS).div_ceil(full as u64));
+    }
+
+    /// The whole quarters of its health that it has lost, with no division.
+    #[inline(always)]
+    pub fn quarters_lost(&self) -> u32 {
+        (u64::from((self.full - self.health) as u32) * self.per_quarter >> QUARTER_BITS) as u32
+    }
+
     /// Which of the four radars holds it while it is on the field.
     #[inline(always)]
     pub(super) fn radar(&self) -> usize {
-        self.side() + 2 * usize::from(self.status == Status::Routed)
+        usize::from(self.radar & 3)
     }
 }
 

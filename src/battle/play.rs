@@ -36,11 +36,12 @@ fn enlist<'a, R: Rules>(plan: &Plan, rules: &'a R, id: usize, veteran: Option<(i
     let count = veteran.map_or(unit.count, |(survivors, _)| survivors.min(most));
     let recruit = rules.enlist(unit.entry, count.max(1), veteran.map(|(_, experience)| experience));
     let alive = i32::from(count > 0);
-    Piece {
+    let mut piece = Piece {
         card: &rules.cards()[unit.entry],
         pos: Pos::default(),
         health: recruit.health * alive,
-        full: recruit.health,
+        full: 0,
+        per_quarter: 0,
         men: recruit.men * alive,
         entry: unit.entry as u32,
         unit: id as u32,
@@ -57,6 +58,7 @@ fn enlist<'a, R: Rules>(plan: &Plan, rules: &'a R, id: usize, veteran: Option<(i
             (_, false) => Status::Awaited,
         },
         facing: 0,
+        radar: 0,
         slot: 0,
         is_simple: (entry.orders, entry.aim, plan.armies[unit.side].tactics)
             == (Orders::Advance, Aim::Nearest, Tactics::Blunt),
@@ -66,7 +68,9 @@ fn enlist<'a, R: Rules>(plan: &Plan, rules: &'a R, id: usize, veteran: Option<(i
         has_routed: false,
         is_broken: false,
         state: recruit.state,
-    }
+    };
+    piece.count_losses_from(recruit.health);
+    piece
 }
 
 impl Plan {
@@ -98,7 +102,7 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
             || plan.entries.iter().any(|entry| entry.breaks_at.is_some());
         let is_packed = counts.map(|(units, most)| Radar::<L::Room>::can_pack(map, units, most));
         let fresh: Vec<Piece<'a, R>> = (0..plan.units.len()).map(|id| enlist(plan, rules, id, None)).collect();
-        let [attack, defend, nerve, whim] = Stream::for_battle(0, 0);
+        let [attack, defend, mut nerve] = Stream::for_battle(0, 0);
         let mut battle = Box::new(Self {
             plan,
             rules,
@@ -106,12 +110,12 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
             order: counts.map(|(_, most)| Lineup::new(0, most)),
             radars: [0, 1, 0, 1].map(|side| Radar::new(map, is_packed[side])),
             blows: [attack, defend],
+            whim: nerve.whim(),
             nerve,
-            whim,
             round: 0,
             surprised: [false; 2],
             open_gates: 0,
-            force: [0; 2],
+            force: [0; 4],
             record: Record {
                 factors: vec![0; plan.factors.len()],
                 units: vec![UnitRecord::default(); plan.units.len()],
@@ -119,6 +123,7 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
                 used: vec![0; plan.entries.len() + plan.heroes.len()],
                 ..Record::default()
             },
+            shortlist: Lineup::new(0, counts[0].1 + counts[1].1 + 1),
             scratch: R::Scratch::default(),
             search: Search::new(map.table_len()),
             log: L::default(),
@@ -129,12 +134,10 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
             whole: [0; 2],
             away: [0; 2],
             has_withdrawn: [false; 2],
-            last_attack: 0,
-            last_blood: 0,
+            last_blows: [0; 2],
             is_unsettled: false,
             is_decided: false,
             has_veterans: false,
-            has_gaps: false,
             can_break,
             is_watched: can_break || purpose == Purpose::Details,
             is_detailed: purpose == Purpose::Details,
@@ -168,8 +171,8 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
     /// Deploys the armies of battle `number`, ready for the first round.
     pub fn set_up(&mut self, seed: u64, number: u64, carry: Option<&Carry>) {
         self.clear_table();
-        let [attack, defend, nerve, whim] = Stream::for_battle(seed, number);
-        (self.blows, self.nerve, self.whim) = ([attack, defend], nerve, whim);
+        let [attack, defend, mut nerve] = Stream::for_battle(seed, number);
+        (self.blows, self.whim, self.nerve) = ([attack, defend], nerve.whim(), nerve);
         if let Some(carry) = carry {
             self.bring_survivors(carry);
         }
@@ -195,8 +198,7 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
         self.order.iter_mut().for_each(|order| order.truncate(0));
         self.radars.iter_mut().for_each(Radar::clear);
         (self.force, self.whole, self.has_withdrawn) = Default::default();
-        (self.has_gaps, self.round, self.last_attack, self.last_blood, self.is_unsettled, self.is_decided) =
-            Default::default();
+        (self.round, self.last_blows, self.is_unsettled, self.is_decided) = Default::default();
         let record = &mut self.record;
         (record.unit_turns, record.first_strike, record.first_blood, record.first_rout, record.stall) =
             Default::default();

@@ -7,7 +7,7 @@ use crate::field::Pos;
 #[derive(Clone, Copy, Debug)]
 pub struct Visit {
     pub pos: Pos,
-    pub facing: u8,
+    pub facing: u32,
     pub spent: i32,
     /// The visit that it was reached from.
     pub parent: u32,

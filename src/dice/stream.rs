@@ -17,13 +17,41 @@ impl Chance {
     }
 }
 
+/// A source of random bits.
+pub trait Generator {
+    fn next(&mut self) -> u64;
+}
+
+impl Generator for Xoroshiro128PlusPlus {
+    #[inline(always)]
+    fn next(&mut self) -> u64 {
+        self.next_u64()
+    }
+}
+
+/// A linear congruential generator, with a multiplier from Steele and Vigna's tables. Its low bits are weak, so the
+/// high ones are folded into them.
+#[derive(Clone, Debug)]
+pub struct Congruential(u64);
+
+impl Generator for Congruential {
+    #[inline(always)]
+    fn next(&mut self) -> u64 {
+        self.0 = self.0.wrapping_mul(0xD134_2543_DE82_EF95).wrapping_add(1);
+        self.0 ^ self.0 >> 32
+    }
+}
+
 /// One sequence of draws. Every result rises with its draw, so runs on the same seed stay correlated.
 #[derive(Clone, Debug)]
-pub struct Stream(Xoroshiro128PlusPlus);
+pub struct Stream<G = Xoroshiro128PlusPlus>(G);
+
+/// For breaking ties, which happens several times a turn and takes only a few bits. It costs half as much as dice.
+pub type Whim = Stream<Congruential>;
 
 impl Stream {
     /// The streams of one battle. They depend on the seed and the battle's number alone, and no two pairs share one.
-    #[inline]
+    #[inline(always)]
     pub fn for_battle<const N: usize>(seed: u64, battle: u64) -> [Self; N] {
         let mut of_seed = SplitMix64::seed_from_u64(seed);
         let mut word = SplitMix64::seed_from_u64(battle ^ of_seed.next_u64()).next_u64();
@@ -37,52 +65,81 @@ impl Stream {
         )
     }
 
-    #[inline]
+    #[inline(always)]
+    pub fn whim(&mut self) -> Whim {
+        Stream(Congruential(self.bits()))
+    }
+}
+
+impl<G: Generator> Stream<G> {
+    #[inline(always)]
     pub fn bits(&mut self) -> u64 {
-        self.0.next_u64()
+        self.0.next()
     }
 
     /// A number from 0 to `bound - 1`. The bias is under `bound` in 2⁶⁴.
-    #[inline]
+    #[inline(always)]
     pub fn below(&mut self, bound: usize) -> usize {
         ((u128::from(self.bits()) * bound as u128) >> 64) as usize
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn die(&mut self, sides: i32) -> i32 {
         self.below(sides as usize) as i32 + 1
     }
 
     /// A die, and 32 more random bits from the same draw.
-    #[inline]
+    #[inline(always)]
     pub fn die_and_luck(&mut self, sides: i32) -> (i32, u32) {
         let bits = self.bits();
         (((u128::from(bits) * u128::from(sides as u32)) >> 64) as i32 + 1, bits as u32)
     }
 
     /// A draw to hold against several chances.
-    #[inline]
+    #[inline(always)]
     pub fn chance(&mut self) -> Chance {
         Chance(self.bits())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn happens(&mut self, chance: Chance) -> bool {
         self.chance() < chance
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn coin(&mut self) -> bool {
         self.bits() >> 63 == 1
     }
 
     /// One draw an item. `rand`'s own shuffle divides, which costs more than a small army's whole deployment.
-    #[inline]
+    #[inline(always)]
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for index in 1..items.len() {
             items.swap(index, self.below(index + 1));
         }
     }
+}
+
+/// One member of a set of up to eight, chosen by the high bits of `noise`. Up to six come up equally often.
+#[inline(always)]
+pub fn one_of(set: u8, noise: u64) -> usize {
+    const DRAWS: usize = 60;
+    static MEMBERS: [[u8; 64]; 256] = {
+        let mut table = [[0; 64]; 256];
+        let mut entry = DRAWS;
+        while entry < 256 * DRAWS {
+            let (set, draw) = (entry / DRAWS, entry % DRAWS);
+            let mut rest = set as u8;
+            let mut skip = (draw + set) as u32 % rest.count_ones();
+            while skip > 0 {
+                (rest, skip) = (rest & (rest - 1), skip - 1);
+            }
+            table[set][draw] = rest.trailing_zeros() as u8;
+            entry += 1;
+        }
+        table
+    };
+    MEMBERS[usize::from(set)][((noise >> 32) * DRAWS as u64 >> 32) as usize].into()
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 //! looks at only a few columns however many units there are.
 
 use super::{Map, Pos, Tiling};
-use crate::dice::Stream;
+use crate::dice::Whim;
 
 /// Farther than any cell.
 const NOWHERE: i32 = 8_000;
@@ -105,9 +105,9 @@ impl Columns {
     }
 
     #[inline(never)]
-    pub fn nearest(&self, tiling: Tiling, from: Pos, stream: &mut Stream) -> Pos {
+    pub fn nearest(&self, tiling: Tiling, from: Pos, whim: &mut Whim) -> Pos {
         // Distance, then noise to break ties, then the cell, so that the least number is the answer.
-        let (mut best, salt) = ((NOWHERE as u64) << 48, stream.bits());
+        let (mut best, salt) = ((NOWHERE as u64) << 48, whim.bits());
         let start = from.x().clamp(self.first, self.last);
         for (mut x, step) in [(start, 1), (start - 1, -1)] {
             while (self.first..=self.last).contains(&x) && tiling.span((x - from.x()).abs(), 0) <= (best >> 48) as i32 {

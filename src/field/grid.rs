@@ -1,6 +1,7 @@
 //! Cells and their names, directions, distances and straight lines.
 
 use std::fmt;
+use std::hint::select_unpredictable;
 
 use super::{Map, Pos};
 use crate::input::{choice, column_letters};
@@ -98,11 +99,14 @@ pub enum Tiling {
     Hex,
 }
 
+/// The straight way between two cells, as so many steps in each of two neighbouring directions.
+pub type Course = [(usize, i32); 2];
+
 const BORDER: Pos = pos(Map::BORDER, Map::BORDER);
 
 /// The fewest sides to turn through, from each facing to each set of facings.
-const TURNS: [[u8; 64]; 6] = {
-    let mut table = [[0; 64]; 6];
+const TURNS: [[u8; 64]; 8] = {
+    let mut table = [[0; 64]; 8];
     let mut entry = 0;
     while entry < 6 * 64 {
         let (facing, set) = (entry / 64, entry % 64);
@@ -136,6 +140,16 @@ impl Tiling {
         }
     }
 
+    #[inline(always)]
+    pub fn step(self, direction: usize) -> Pos {
+        // Eight entries need no bounds check.
+        const HEX: [Pos; 8] = {
+            let &[a, b, c, d, e, f] = Tiling::Hex.directions() else { unreachable!() };
+            [a, b, c, d, e, f, a, b]
+        };
+        if self == Self::Hex { HEX[direction % 8] } else { self.directions()[direction % 4] }
+    }
+
     /// The set of every direction.
     #[inline(always)]
     pub const fn all_directions(self) -> u8 {
@@ -167,17 +181,38 @@ impl Tiling {
         Cell { column: if self == Self::Hex { x >> 1 } else { x }, row: pos.y() - BORDER.y() }
     }
 
-    /// The straight way between two cells, as so many steps in each of two neighbouring directions.
+    /// On squares, the direction from a cell to one next to it, as a set; for any other cell, the empty set.
     #[inline(always)]
-    pub fn course(self, from: Pos, to: Pos) -> [(usize, i32); 2] {
+    pub fn side_toward(from: Pos, to: Pos) -> u8 {
+        // The four steps differ in the low bits of their slots.
+        const STEPS: [(Pos, u8); 8] = {
+            let (mut table, mut direction) = ([(Pos::HERE, 0); 8], 0);
+            while direction < 4 {
+                let step = Tiling::Square.directions()[direction];
+                table[step.slot() % 8] = (step, 1 << direction);
+                direction += 1;
+            }
+            table
+        };
+        let (step, set) = STEPS[(to - from).slot() % 8];
+        select_unpredictable(step == to - from, set, 0)
+    }
+
+    #[inline(always)]
+    pub fn course(self, from: Pos, to: Pos) -> Course {
         let (x, y) = (to.x() - from.x(), to.y() - from.y());
         let (across, down, is_west, is_south) = (x.abs(), y.abs(), usize::from(x < 0), usize::from(y > 0));
-        let slant = |is_west: usize| usize::from([1u8, 2, 5, 4][2 * is_south + is_west]);
-        match self {
-            Self::Square => [(2 * is_west, across), (1 + 2 * is_south, down)],
-            Self::Hex if across >= down => [(3 * is_west, (across - down) >> 1), (slant(is_west), down)],
-            Self::Hex => [(slant(0), (down + x) >> 1), (slant(1), (down - x) >> 1)],
+        if self == Self::Square {
+            return [(2 * is_west, across), (1 + 2 * is_south, down)];
         }
+        let slant = |is_west: usize| 1 + 4 * is_south + is_west - 2 * (is_west & is_south);
+        let level = [(3 * is_west, (across - down) >> 1), (slant(is_west), down)];
+        let steep = [(slant(0), (down + x) >> 1), (slant(1), (down - x) >> 1)];
+        let pick = |leg: usize| {
+            let either = |level, steep| select_unpredictable(across >= down, level, steep);
+            (either(level[leg].0 as i32, steep[leg].0 as i32) as usize, either(level[leg].1, steep[leg].1))
+        };
+        [pick(0), pick(1)]
     }
 
     /// The facings, as bits, whose 60° arc holds `to`. On squares every facing does.
@@ -186,31 +221,44 @@ impl Tiling {
         if self == Self::Square {
             return 0b11_1111;
         }
-        let [(first, along_first), (second, along_second)] = self.course(from, to);
-        u8::from(along_first >= along_second) << first | u8::from(along_second >= along_first) << second
+        // By the signs of x, of y, and of how far past 30° the line is: 3 half hexes across for each row down.
+        const ARCS: [u8; 32] = {
+            let (mut table, mut entry) = ([0; 32], 0);
+            while entry < 27 {
+                let (x, y, slope) = (entry % 3, entry / 3 % 3, entry / 9);
+                let (level, slant) = ((slope >= 1) as u8, (slope <= 1) as u8);
+                let eastern = level | slant * [0b10, 0, 0b10_0000][y];
+                let western = level << 3 | slant * [0b100, 0, 0b1_0000][y];
+                table[entry] = [western, western | eastern, eastern][x];
+                entry += 1;
+            }
+            table
+        };
+        let (x, y) = (to.x() - from.x(), to.y() - from.y());
+        ARCS[(13 + x.signum() + 3 * y.signum() + 9 * (x.abs() - 3 * y.abs()).signum()) as usize % 32]
     }
 
     /// The movement that it costs to turn from `facing` to the nearest of a set of facings.
     #[inline(always)]
-    pub fn turns(self, facing: u8, set: u8) -> i32 {
-        if self == Self::Hex { TURNS[usize::from(facing)][usize::from(set & 63)].into() } else { 0 }
+    pub fn turns(self, facing: u32, set: u8) -> i32 {
+        if self == Self::Hex { TURNS[facing as usize % 8][usize::from(set & 63)].into() } else { 0 }
     }
 
     /// The least movement, turning included, that takes a unit over open ground to `post`, facing `target`.
     #[inline(always)]
-    pub fn least_cost(self, from: Pos, facing: u8, post: Pos, target: Pos) -> i32 {
+    pub fn least_cost(self, from: Pos, facing: u32, post: Pos, target: Pos) -> i32 {
         let ([(first, along_first), (second, along_second)], wanted) =
             (self.course(from, post), self.bearing(post, target));
-        let turns = |start: usize, end: usize| {
-            self.turns(facing, 1 << start) + self.turns(start as u8, 1 << end) + self.turns(end as u8, wanted)
-        };
-        let turning = match (along_first, along_second) {
-            (0, 0) => self.turns(facing, wanted),
-            (_, 0) => turns(first, first),
-            (0, _) => turns(second, second),
-            _ => turns(first, second).min(turns(second, first)),
-        };
-        along_first + along_second + turning
+        // A leg of no steps takes the other's direction, and so costs no turn.
+        let [first, second] = [
+            select_unpredictable(along_first > 0, first, second),
+            select_unpredictable(along_second > 0, second, first),
+        ];
+        let turns = |start: usize, end: usize| self.turns(facing, 1 << start) + self.turns(end as u32, wanted);
+        let on_the_way =
+            turns(first, second).min(turns(second, first)) + i32::from(self == Self::Hex && first != second);
+        let steps = along_first + along_second;
+        select_unpredictable(steps == 0, self.turns(facing, wanted), steps + on_the_way)
     }
 
     /// Whether the straight line between two cells misses every blocked cell. Where it runs exactly between two,
@@ -260,6 +308,15 @@ mod tests {
             let mirrored = tiling.sees(tiling.pos(flip(a)), tiling.pos(flip(b)), |pos| wall(flip(tiling.cell(pos))));
             prop_assert_eq!(sees(a, b), sees(b, a));
             prop_assert_eq!(sees(a, b), mirrored);
+        }
+
+        #[test]
+        fn a_bearing_is_the_longer_leg_of_the_course(ends in [0..30, 0..30, 0..30, 0..30]) {
+            let [from, to] = [0, 2].map(|end| Tiling::Hex.pos(Cell { column: ends[end], row: ends[end + 1] }));
+            let [(first, along_first), (second, along_second)] = Tiling::Hex.course(from, to);
+            let longer = u8::from(along_first >= along_second) << first | u8::from(along_second >= along_first) << second;
+            prop_assert_eq!(from + Tiling::Hex.step(first) * along_first + Tiling::Hex.step(second) * along_second, to);
+            prop_assert!(from == to || Tiling::Hex.bearing(from, to) == longer);
         }
 
         #[test]

@@ -38,7 +38,9 @@ pub struct Map {
     pub terrain: Vec<Terrain>,
     /// Some cell blocks walking and sight, at least for a time.
     pub has_walls: bool,
-    /// The straight way is not always the quickest.
+    /// Some cell costs more than 1 to enter.
+    pub has_rough_ground: bool,
+    /// Either of those, so the straight way is not always the quickest.
     pub has_obstacles: bool,
     /// Some cell gives cover or fortification.
     pub has_shelter: bool,
@@ -53,14 +55,26 @@ impl Map {
     pub fn new(tiling: Tiling, (columns, rows): (i32, i32), terrain: Vec<Terrain>, kind: impl Fn(Cell) -> u8) -> Self {
         let stride = (if tiling == Tiling::Hex { 2 * columns } else { columns } + 2 * Self::BORDER) as usize;
         let kinds = vec![1; stride * (rows + 2 * Self::BORDER) as usize];
-        let (has_walls, has_obstacles, has_shelter) = (false, false, false);
-        let mut map = Self { tiling, columns, rows, terrain, has_walls, has_obstacles, has_shelter, stride, kinds };
+        let [has_walls, has_rough_ground, has_obstacles, has_shelter] = [false; 4];
+        let mut map = Self {
+            tiling,
+            columns,
+            rows,
+            terrain,
+            has_walls,
+            has_rough_ground,
+            has_obstacles,
+            has_shelter,
+            stride,
+            kinds,
+        };
         for cell in map.cells() {
             let (index, kind) = (map.index(tiling.pos(cell)), kind(cell));
             let terrain = &map.terrain[usize::from(kind)];
             map.kinds[index] = kind;
             map.has_walls |= !terrain.passable || terrain.opens.is_some();
-            map.has_obstacles |= map.has_walls || terrain.cost > 1;
+            map.has_rough_ground |= terrain.cost > 1;
+            map.has_obstacles = map.has_walls || map.has_rough_ground;
             map.has_shelter |= terrain.cover.0 > 0 || terrain.fortification != [0; 2];
         }
         map

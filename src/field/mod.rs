@@ -8,7 +8,7 @@ mod radar;
 mod room;
 mod routes;
 
-pub use grid::{Cell, CellRange, Edge, Facing, Tiling, directions_in};
+pub use grid::{Cell, CellRange, Course, Edge, Facing, Tiling, directions_in};
 pub use map::{Map, Terrain};
 pub use pos::{Pos, ROW_SLOTS};
 pub use radar::{Radar, Sighting};

@@ -1,10 +1,10 @@
 //! A cell as the engine sees it.
 
-use std::ops::{Add, Sub};
+use std::ops::{Add, Mul, Sub};
 
 /// The slots in one row of a snug room's grid. It is not a power of two, so that the rows do not all fall on the same
 /// lines of the processor's cache.
-pub const ROW_SLOTS: usize = 136;
+pub const ROW_SLOTS: usize = 138;
 
 /// A cell, or the step from one to another. Cells lie inside a border, and on hexes `x` counts half hexes, so a step
 /// in one direction is the same from every cell.
@@ -54,5 +54,14 @@ impl Sub for Pos {
     #[inline(always)]
     fn sub(self, other: Self) -> Self {
         Self(self.0 - other.0)
+    }
+}
+
+impl Mul<i32> for Pos {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, times: i32) -> Self {
+        Self(self.0 * i64::from(times))
     }
 }

@@ -9,7 +9,7 @@ use wide::i16x8;
 
 use super::columns::Columns;
 use super::{Map, Pos, Room, Tiling};
-use crate::dice::Stream;
+use crate::dice::{Whim, one_of};
 
 const LANES: usize = 8;
 const CHUNK_BITS: u32 = 6;
@@ -120,12 +120,12 @@ impl<M: Room> Radar<M> {
 
     /// The nearest unit, with ties drawn at random.
     #[inline(always)]
-    pub fn nearest(&self, tiling: Tiling, from: Pos, stream: &mut Stream) -> Option<Sighting> {
+    pub fn nearest(&self, tiling: Tiling, from: Pos, whim: &mut Whim) -> Option<Sighting> {
         let pos = match (self.columns(), self.len) {
             (_, 0) => return None,
             (None, 1) => self.packed.cells[0],
-            (None, len) => self.packed.nearest(tiling, from, len, stream.bits()),
-            (Some(columns), _) => columns.nearest(tiling, from, stream),
+            (None, len) => return Some(self.packed.nearest(tiling, from, len, whim.bits())),
+            (Some(columns), _) => columns.nearest(tiling, from, whim),
         };
         Some(Sighting { pos, distance: tiling.distance(from, pos) })
     }
@@ -192,16 +192,16 @@ impl Packed {
 
     /// `noise` picks among the chunks that tie, and then among the slots.
     #[inline(always)]
-    fn nearest(&self, tiling: Tiling, from: Pos, len: usize, noise: u64) -> Pos {
-        let (scramble, turn) = ((noise >> (64 - CHUNK_BITS)) as i16, (noise >> 32) as u32 % LANES as u32);
-        let mut least = i16x8::splat(VACANT);
-        for chunk in 0..len.div_ceil(LANES).min(CHUNKS) {
+    fn nearest(&self, tiling: Tiling, from: Pos, len: usize, noise: u64) -> Sighting {
+        let scramble = (noise as usize % CHUNKS) as i16;
+        let mut least = self.keys(tiling, from, 0) ^ i16x8::splat(scramble);
+        for chunk in 1..len.div_ceil(LANES) {
             least = least.min(self.keys(tiling, from, chunk) ^ i16x8::splat(scramble));
         }
         let best = least.reduce_min();
-        let lanes = least.simd_eq(i16x8::splat(best)).to_bitmask() as u8;
-        let lane = (lanes.rotate_right(turn).trailing_zeros() + turn) as usize % LANES;
-        self.cells[(best ^ scramble) as usize % CHUNKS * LANES + lane]
+        let lane = one_of(least.simd_eq(i16x8::splat(best)).to_bitmask() as u8, noise);
+        let slot = (best ^ scramble) as usize % CHUNKS * LANES + lane % LANES;
+        Sighting { pos: self.cells[slot], distance: (best >> CHUNK_BITS).into() }
     }
 
     /// The slots of up to eight chunks that are within `radius`, as bits.
@@ -238,8 +238,8 @@ mod tests {
             units.iter().enumerate().for_each(|(id, &pos)| _ = radar.insert(id, pos));
             radar.remove(0, units.remove(0));
 
-            let [mut stream] = Stream::for_battle(1, 1);
-            let nearest = radar.nearest(tiling, at(from), &mut stream).unwrap();
+            let [mut stream] = crate::dice::Stream::for_battle(1, 1);
+            let nearest = radar.nearest(tiling, at(from), &mut stream.whim()).unwrap();
             prop_assert!(units.contains(&nearest.pos));
             prop_assert_eq!(Some(nearest.distance), units.iter().map(|&pos| tiling.distance(at(from), pos)).min());
 

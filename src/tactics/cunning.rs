@@ -51,7 +51,7 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         id: usize,
         reach: Reach,
         target: usize,
-        leash: Option<Leash<'_>>,
+        leash: Option<&Leash<'_>>,
     ) -> Option<Way> {
         let (from, goal, enemies) = (self.pieces[id].pos, self.pieces[target].pos, self.pieces[id].enemy());
         let has_terrain = self.plan.map.terrain.len() > 2;
@@ -63,7 +63,7 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         let centre = if reach.close > 1 { from } else { goal };
         let cells = self
             .shuffled_directions()
-            .map(|direction| centre + R::TILING.directions()[direction])
+            .map(|direction| centre + R::TILING.step(direction))
             .chain((reach.close > 1).then_some(from));
         let is_open =
             |&pos: &Pos| (pos == from || self.at(pos).is_free()) && R::TILING.distance(from, pos) <= reach.steps;
@@ -74,7 +74,7 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         };
         let suits = |&pos: &Pos| self.allows(leash, pos) && self.in_range(pos, goal, reach.close);
         let post = cells.filter(is_open).filter(suits).max_by_key(|&pos| worth(pos).max(0.0).to_bits())?;
-        let way = self.approach(id, Budget::Steps(reach.steps), post, 0).rest;
+        let way = self.approach(id, Budget::Steps(reach.steps), post, 0);
         (way.pos == post && self.can_strike(way, &reach, goal)).then_some(way)
     }
 }

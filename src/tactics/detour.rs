@@ -51,9 +51,8 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
 
     fn is_barred_by_enemy(&self, id: usize, heights: Heights<'_>) -> bool {
         let (from, enemy) = (self.pieces[id].pos, self.pieces[id].enemy());
-        directions_in(self.standing_around(from, enemy)).any(|direction| {
-            self.height(heights, from + R::TILING.directions()[direction]) < self.height(heights, from)
-        })
+        directions_in(self.standing_around(from, enemy))
+            .any(|direction| self.height(heights, from + R::TILING.step(direction)) < self.height(heights, from))
     }
 
     /// On hexes, spends the move turning toward a free cell downhill that the unit could not afford to enter.
@@ -62,7 +61,7 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
             return false;
         }
         let (from, before) = (self.pieces[id].pos, self.pieces[id].facing);
-        let around = self.shuffled_directions().map(|direction| from + R::TILING.directions()[direction]);
+        let around = self.shuffled_directions().map(|direction| from + R::TILING.step(direction));
         let downhill =
             around.filter(|&pos| self.at(pos).is_free() && self.height(heights, pos) < self.height(heights, from));
         downhill.min_by_key(|&pos| self.height(heights, pos)).inspect(|&pos| self.face(id, pos, march));
@@ -75,7 +74,7 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         let Some(post) = self.nearest_post(from, goal).filter(|_| R::TILING.distance(from, goal) > 1) else {
             return false;
         };
-        let way = self.approach(id, Budget::WholeMove(march), post, 0).rest;
+        let way = self.approach(id, Budget::WholeMove(march), post, 0);
         let moved = self.go(id, way);
         self.face(id, goal, march - way.spent);
         moved
@@ -85,8 +84,8 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
     #[inline]
     fn nearest_post(&mut self, from: Pos, goal: Pos) -> Option<Pos> {
         let (free, noise) = (self.free_around(goal), self.whim.bits());
-        let posts = directions_in(free)
-            .map(|direction| (goal + R::TILING.directions()[direction], noise >> (10 * direction) & 1023));
+        let posts =
+            directions_in(free).map(|direction| (goal + R::TILING.step(direction), noise >> (10 * direction) & 1023));
         posts.min_by_key(|&(post, noise)| (R::TILING.distance(from, post) as u64) << 10 | noise).map(|(post, _)| post)
     }
 
@@ -109,7 +108,7 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
             if next > 0 && visit.spent == 0 && is_goal(self, visit.pos) {
                 break visit;
             }
-            for pos in directions.clone().map(|direction| visit.pos + R::TILING.directions()[direction]) {
+            for pos in directions.clone().map(|direction| visit.pos + R::TILING.step(direction)) {
                 let (occupant, run) = (self.at(pos), visit.spent + self.entry_cost(legs, pos));
                 let is_feasible = if occupant.is_free() { visit.spent == 0 || run <= march } else { run < march };
                 if legs.can_pass(occupant) && is_feasible {

@@ -60,7 +60,7 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
     fn guard_unit(&mut self, id: usize, reach: Reach, ward: usize) -> Option<Strike> {
         let centre = self.pieces[ward].pos;
         let leash = Leash::Cell(centre, LEASH);
-        if let Some(strike) = self.strike_standing(id, reach, Some(leash)) {
+        if let Some(strike) = self.strike_standing(id, reach, Some(&leash)) {
             return Some(strike);
         }
         let threat = self.radars[self.pieces[id].enemy()].nearest(R::TILING, centre, &mut self.whim);
@@ -91,12 +91,12 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         }
         let is_engaged = self.standing_around(from, self.pieces[id].enemy()) != 0;
         if !is_engaged && let Some(gap) = self.nearest_gap(from, zone) {
-            let way = self.approach(id, Budget::WholeMove(reach.march), gap, 0).rest;
+            let way = self.approach(id, Budget::WholeMove(reach.march), gap, 0);
             if self.go(id, way) {
                 return self.strike_after(id, reach, way.spent);
             }
         }
-        if let Some(strike) = self.strike_standing(id, reach, Some(Leash::Zone(distances, distance.max(LEASH + 1)))) {
+        if let Some(strike) = self.strike_standing(id, reach, Some(&Leash::Zone(distances, distance.max(LEASH + 1)))) {
             return Some(strike);
         }
         match self.intruder(id, distances, LEASH).filter(|_| reach.range > 0) {
@@ -130,7 +130,7 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
 
     /// Fights from inside a zone, and goes for any enemy who is in it too.
     fn keep_zone(&mut self, id: usize, reach: Reach, distances: &[i32]) -> Option<Strike> {
-        let strike = self.strike_within(id, reach, Some(Leash::Zone(distances, 0)));
+        let strike = self.strike_within(id, reach, Some(&Leash::Zone(distances, 0)));
         if strike.is_none() && reach.range > 0 {
             self.intruder(id, distances, 0).inspect(|&enemy| _ = self.walk_toward(id, reach, enemy));
         }

@@ -26,13 +26,8 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
             let walk = if map.has_obstacles || (R::TILING == Tiling::Hex && !edge.is_upright()) {
                 self.descend(id, Budget::WholeMove(march), self.heights_to_zone(id, edge as usize))
             } else {
-                let cell = R::TILING.cell(from);
-                self.approach(
-                    id,
-                    Budget::WholeMove(march),
-                    map.pos_from(edge, 0, if edge.is_upright() { cell.row } else { cell.column }),
-                    0,
-                )
+                let outward = if R::TILING == Tiling::Hex { [3, 0, 0, 0] } else { [2, 0, 1, 3] }[edge as usize];
+                self.walk_straight(id, march, [(outward, map.depth_from(edge, from)), (0, 0)], 0)
             };
             if walk.end.spent < march && map.depth_from(edge, walk.end.pos) == 0 {
                 self.tell(|battle| match status {

@@ -14,12 +14,14 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
     #[inline(always)]
     pub(super) fn march_on(&mut self, id: usize, reach: &Reach, nearest: Sighting) {
         let piece = &self.pieces[id];
-        let (is_direct, is_wary) =
-            (piece.aim == Aim::Nearest && !self.plan.map.has_walls, piece.tactics == Tactics::Cunning);
+        // A unit that has found that it can hurt an enemy does not ask again at every step.
+        let is_known = piece.aim == Aim::Best && piece.quarry as usize == self.at(nearest.pos).id();
+        let is_direct = (piece.aim == Aim::Nearest || is_known) && !self.plan.map.has_walls;
+        let is_wary = piece.tactics == Tactics::Cunning;
         let quarry = if is_direct { nearest.pos } else { self.quarry(id, nearest) };
         let march = if is_wary { self.wary_march(id, *reach, nearest) } else { reach.march };
         if march > 0 {
-            self.march_toward(id, march, quarry, reach.close);
+            self.march_toward(id, march, (quarry, reach.close), nearest.distance);
         }
     }
 
@@ -104,13 +106,13 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
     #[inline(never)]
     pub fn walk_toward(&mut self, id: usize, reach: Reach, goal: Pos) -> bool {
         let is_there = R::TILING.distance(self.pieces[id].pos, goal) == 1 && !self.at(goal).is_free();
-        !is_there && self.march_toward(id, reach.march, goal, 1)
+        !is_there && self.march_toward(id, reach.march, (goal, 1), 1)
     }
 
     #[inline(always)]
-    fn march_toward(&mut self, id: usize, march: i32, goal: Pos, within: i32) -> bool {
+    fn march_toward(&mut self, id: usize, march: i32, (goal, within): (Pos, i32), nearest: i32) -> bool {
         if self.pieces[id].delays.detour == 0 {
-            let way = self.approach(id, Budget::WholeMove(march), goal, within).rest;
+            let way = self.close_on(id, Budget::WholeMove(march), (goal, within), nearest);
             if self.go(id, way) {
                 self.face(id, goal, march - way.spent);
                 return true;

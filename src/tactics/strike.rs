@@ -34,12 +34,12 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
     }
 
     /// Takes up the best strike on a standing enemy that the leash allows, or else one on a routed enemy in range.
-    pub(super) fn strike_within(&mut self, id: usize, reach: Reach, leash: Option<Leash<'_>>) -> Option<Strike> {
+    pub(super) fn strike_within(&mut self, id: usize, reach: Reach, leash: Option<&Leash<'_>>) -> Option<Strike> {
         self.strike_standing(id, reach, leash).or_else(|| self.cut_down_routed(id, &reach.rooted(), false))
     }
 
     #[inline(never)]
-    pub(super) fn strike_standing(&mut self, id: usize, reach: Reach, leash: Option<Leash<'_>>) -> Option<Strike> {
+    pub(super) fn strike_standing(&mut self, id: usize, reach: Reach, leash: Option<&Leash<'_>>) -> Option<Strike> {
         let nearest = self
             .nearest_enemy(id)
             .filter(|nearest| reach.range > 0 && nearest.distance <= reach.steps + reach.range)?;
@@ -69,22 +69,28 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         id: usize,
         reach: &Reach,
         nearest: Sighting,
-        leash: Option<Leash<'_>>,
+        leash: Option<&Leash<'_>>,
     ) -> Option<Choice> {
         let piece = &self.pieces[id];
         let (is_plain, is_cunning) = (piece.aim == Aim::Nearest && !reach.splashes, piece.tactics == Tactics::Cunning);
+        if self.fits_window(reach) && !is_cunning && !matches!(piece.aim, Aim::Group(_)) {
+            let stride = (is_plain && leash.is_none() && !self.plan.map.has_walls)
+                .then(|| self.stride(id, reach.steps, (nearest.pos, 1), nearest.distance));
+            return match stride.flatten() {
+                Some(way) => Some(Choice { way, target: self.at(nearest.pos).id(), is_futile: false }),
+                None => self.strike_from_posts(id, reach, nearest.distance, leash),
+            };
+        }
         // In a press, most enemies cannot be got at, so it is quicker to start from those that can.
-        if reach.range == 1 && nearest.distance > 1 && !is_cunning && self.free_around(nearest.pos).count_ones() <= 1 {
+        let free = self.free_around(nearest.pos);
+        if reach.range == 1 && nearest.distance > 1 && !is_cunning && free & free.wrapping_sub(1) == 0 {
             return self.search_for_strike(id, reach, nearest, leash);
         }
         let (rank, target) =
             if is_plain { (u64::MAX, self.at(nearest.pos).id()) } else { self.favourite(id, reach, nearest)? };
         let way = if is_cunning { self.cunning_way(id, *reach, target, leash) } else { None };
-        let way = if way.is_some() {
-            way
-        } else {
-            self.way_to_strike(id, reach, if is_plain { nearest.pos } else { self.pieces[target].pos })
-        };
+        let way =
+            if way.is_some() { way } else { self.way_to_strike(id, reach, self.pieces[target].pos, nearest.distance) };
         match way {
             Some(way) if self.allows(leash, way.pos) => Some(Choice { way, target, is_futile: rank == FUTILE }),
             _ => self.search_for_strike(id, reach, nearest, leash),
@@ -92,8 +98,8 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
     }
 
     #[inline(always)]
-    pub(super) fn allows(&self, leash: Option<Leash<'_>>, pos: Pos) -> bool {
-        match leash {
+    pub(super) fn allows(&self, leash: Option<&Leash<'_>>, pos: Pos) -> bool {
+        match leash.copied() {
             None => true,
             Some(Leash::Cell(centre, length)) => R::TILING.distance(centre, pos) <= length,
             Some(Leash::Zone(distances, length)) => distances[self.plan.map.index(pos)] <= length,
@@ -108,14 +114,14 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
 
     /// The direct way to a cell from which a unit can strike `target`, if there is one.
     #[inline(always)]
-    fn way_to_strike(&mut self, id: usize, reach: &Reach, target: Pos) -> Option<Way> {
+    fn way_to_strike(&mut self, id: usize, reach: &Reach, target: Pos, nearest: i32) -> Option<Way> {
         let stay = self.stay(id);
         let distance = R::TILING.distance(stay.pos, target);
         let can_stay = distance <= reach.range && self.can_strike(stay, reach, target);
         if can_stay && distance <= reach.close {
             return Some(stay);
         }
-        let way = self.approach(id, Budget::Steps(reach.steps), target, reach.close).rest;
+        let way = self.close_on(id, Budget::Steps(reach.steps), (target, reach.close), nearest);
         if self.can_strike(way, reach, target) { Some(way) } else { can_stay.then_some(stay) }
     }
 
@@ -126,15 +132,18 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         id: usize,
         reach: &Reach,
         nearest: Sighting,
-        leash: Option<Leash<'_>>,
+        leash: Option<&Leash<'_>>,
     ) -> Option<Choice> {
+        if self.fits_window(reach) {
+            return self.strike_from_posts(id, reach, nearest.distance, leash);
+        }
         let (own_menace, salt) = (R::menace(self, id), self.whim.bits());
         let rank = |battle: &Self, target: usize, distance: i32| {
             battle.rank_target(id, target, reach, distance, own_menace, salt)
         };
         if reach.range == 1 {
             let (rank, post, target) = self.best_post(id, reach, leash, |battle, target| rank(battle, target, 1))?;
-            let way = self.approach(id, Budget::Steps(reach.steps), post, 0).rest;
+            let way = self.approach(id, Budget::Steps(reach.steps), post, 0);
             if way.pos == post && self.can_strike(way, reach, self.pieces[target].pos) {
                 return Some(Choice { way, target, is_futile: rank == FUTILE });
             }
@@ -166,14 +175,14 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         &mut self,
         id: usize,
         reach: &Reach,
-        leash: Option<Leash<'_>>,
+        leash: Option<&Leash<'_>>,
         rank: impl Fn(&Self, usize) -> u64,
     ) -> Option<(u64, Pos, usize)> {
         let (start, salt, mut best) = (self.stay(id), self.whim.bits(), (0, Pos::default(), 0));
         for pos in self.radars[self.pieces[id].enemy()].within(R::TILING, start.pos, reach.steps + 1) {
             let (target, mut nearest) = (self.at(pos).id(), (0, start.pos));
-            let posts = directions_in(self.free_around(pos))
-                .map(|direction| (pos + R::TILING.directions()[direction], direction));
+            let posts =
+                directions_in(self.free_around(pos)).map(|direction| (pos + R::TILING.step(direction), direction));
             for (post, direction) in posts.chain((R::TILING.distance(start.pos, pos) == 1).then_some((start.pos, 7))) {
                 if R::TILING.distance(start.pos, post) <= reach.steps && self.allows(leash, post) {
                     let cost = R::TILING.least_cost(start.pos, start.facing, post, pos);
@@ -212,7 +221,7 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         {
             return None;
         }
-        let way = self.way_to_strike(id, &reach, runner.pos)?;
+        let way = self.way_to_strike(id, &reach, runner.pos, 1)?;
         Some(self.take_up(id, &reach, Choice { way, target, is_futile: false }))
     }
 }

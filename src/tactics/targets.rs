@@ -2,6 +2,7 @@
 
 use super::{Fighting, Reach};
 use crate::battle::{Aim, Battle, Log, Used};
+use crate::dice::one_of;
 use crate::field::{Pos, Sighting};
 use crate::scenario::Tactics;
 
@@ -12,29 +13,11 @@ const PATIENCE: i32 = 3;
 /// The rank of a target that cannot be hurt.
 pub const FUTILE: u64 = 1;
 
-/// For each set of directions and a draw below 60, one of those directions, all equally often.
-const ONE_OF: [[u8; 60]; 64] = {
-    let mut table = [[0; 60]; 64];
-    let mut entry = 60;
-    while entry < 64 * 60 {
-        let (set, draw) = (entry / 60, entry % 60);
-        let (mut rest, mut skip) = (set as u8, draw as u32 % (set as u8).count_ones());
-        while skip > 0 {
-            (rest, skip) = (rest & (rest - 1), skip - 1);
-        }
-        table[set][draw] = rest.trailing_zeros() as u8;
-        entry += 1;
-    }
-    table
-};
-
 impl<R: Fighting, L: Log> Battle<'_, R, L> {
     /// The cell in one of a set of directions, drawn at random.
     #[inline(always)]
     pub(super) fn one_neighbour(&mut self, pos: Pos, directions: u8) -> Pos {
-        let draw = if directions & directions.wrapping_sub(1) == 0 { 0 } else { self.whim.below(60) };
-        pos + R::TILING.directions()
-            [usize::from(ONE_OF[usize::from(directions & 63)][draw]) % R::TILING.directions().len()]
+        pos + R::TILING.step(one_of(directions, self.whim.bits()))
     }
 
     /// The nearest standing enemy, with ties drawn at random.

@@ -6,15 +6,24 @@ use super::Fighting;
 use crate::battle::{Battle, Log, Occupant, Status, Visit};
 use crate::field::{Pos, Slope, Tiling, UNREACHABLE};
 
-/// The drawback of a step that cannot be taken.
-const CLOSED: i32 = 100;
-
 /// Where a move ends, and what it costs.
 #[derive(Clone, Copy, Debug)]
 pub struct Way {
     pub pos: Pos,
-    pub facing: u8,
+    pub facing: u32,
     pub spent: i32,
+}
+
+impl Way {
+    /// This way if it `is_wanted`, and else the other, with no branch.
+    #[inline(always)]
+    pub(super) fn or(self, is_wanted: bool, other: Self) -> Self {
+        Self {
+            pos: select_unpredictable(is_wanted, self.pos, other.pos),
+            facing: select_unpredictable(is_wanted, self.facing, other.facing),
+            spent: select_unpredictable(is_wanted, self.spent, other.spent),
+        }
+    }
 }
 
 /// How a unit gets over the ground.
@@ -38,6 +47,14 @@ impl Legs {
 pub(super) enum Budget {
     Steps(i32),
     WholeMove(i32),
+}
+
+impl Budget {
+    #[inline(always)]
+    fn points(self) -> i32 {
+        let (Self::Steps(points) | Self::WholeMove(points)) = self;
+        points
+    }
 }
 
 /// How far each cell is from a goal.
@@ -121,53 +138,25 @@ impl<'a, R: Fighting, L: Log> Battle<'a, R, L> {
         Heights::Zone(if is_open { now } else { plan.by_land_at_last().to_zone(&plan.map, zone, cells) })
     }
 
-    /// Walks toward a cell, until it is in a free one at most `within` from it and in sight of it.
+    /// Walks toward a cell, until it is in a free one at most `within` from it and in sight of it. No standing enemy
+    /// is less than `nearest` from the unit.
     #[inline(always)]
-    pub(super) fn approach(&mut self, id: usize, budget: Budget, goal: Pos, within: i32) -> Walk {
-        if self.plan.map.has_obstacles {
-            self.approach_over_terrain(id, budget, goal, within)
-        } else {
-            self.walk_straight(id, budget, goal, within)
+    pub(super) fn close_on(&mut self, id: usize, budget: Budget, (goal, within): (Pos, i32), nearest: i32) -> Way {
+        let is_open = !self.plan.map.has_obstacles;
+        match is_open.then(|| self.stride(id, budget.points(), (goal, within), nearest)).flatten() {
+            Some(way) => way,
+            None => self.approach(id, budget, goal, within),
         }
     }
 
-    /// [`Battle::approach`] on open ground, where only two directions can lead anywhere.
-    #[inline(always)]
-    fn walk_straight(&mut self, id: usize, budget: Budget, goal: Pos, within: i32) -> Walk {
-        let (Budget::Steps(points) | Budget::WholeMove(points), piece) = (budget, &self.pieces[id]);
-        let (blockers, pays_to_turn) = (Occupant::standing(piece.enemy()) | Occupant::BORDER, piece.is_standing());
-        let [(first, mut along_first), (second, mut along_second)] = R::TILING.course(piece.pos, goal);
-        let step = |direction: usize| R::TILING.directions()[direction % R::TILING.directions().len()];
-        let (steps, start) = ([step(first), step(second)], self.stay(id));
-        let (mut walk, mut coins) = (Walk { rest: start, end: start }, self.whim.bits());
-        while walk.end.spent < points {
-            let here = walk.end;
-            let price =
-                |direction: usize| 1 + if pays_to_turn { R::TILING.turns(here.facing, 1 << direction) } else { 0 };
-            // Passing a friend counts against a step for a little more than one turn does.
-            let drawback = |direction: usize, step: Pos, left: i32| {
-                let occupant = self.at(here.pos + step);
-                let is_open = (left > 0) & !occupant.is(blockers) & (here.spent + price(direction) <= points);
-                select_unpredictable(is_open, 4 * price(direction) + 6 * i32::from(!occupant.is_free()), CLOSED)
-            };
-            let (by_first, by_second) =
-                (drawback(first, steps[0], along_first), drawback(second, steps[1], along_second));
-            if by_first.min(by_second) == CLOSED {
-                break;
-            }
-            let takes_first = by_first + (coins & 1) as i32 <= by_second;
-            let (direction, step) = select_unpredictable(takes_first, (first, steps[0]), (second, steps[1]));
-            (along_first, along_second, coins) =
-                (along_first - i32::from(takes_first), along_second - i32::from(!takes_first), coins.rotate_right(1));
-            walk.end = Way { pos: here.pos + step, facing: direction as u8, spent: here.spent + price(direction) };
-            if self.at(walk.end.pos).is_free() {
-                walk.rest = walk.end;
-                if along_first + along_second <= within {
-                    break;
-                }
-            }
+    /// The same, step by step.
+    #[inline(never)]
+    pub(super) fn approach(&mut self, id: usize, budget: Budget, goal: Pos, within: i32) -> Way {
+        if self.plan.map.has_obstacles {
+            self.approach_over_terrain(id, budget, goal, within).rest
+        } else {
+            self.walk_straight(id, budget.points(), R::TILING.course(self.pieces[id].pos, goal), within).rest
         }
-        walk
     }
 
     #[inline(never)]
@@ -196,7 +185,7 @@ impl<'a, R: Fighting, L: Log> Battle<'a, R, L> {
         height: impl Fn(&Self, Pos) -> i32,
         arrived: impl Fn(&Self, Pos) -> bool,
     ) -> Walk {
-        let (Budget::Steps(points) | Budget::WholeMove(points), legs) = (budget, self.legs(id));
+        let (points, legs) = (budget.points(), self.legs(id));
         let mut walk = Walk { rest: self.stay(id), end: self.stay(id) };
         let mut level = height(self, walk.end.pos);
         while walk.end.spent < points {
@@ -215,7 +204,7 @@ impl<'a, R: Fighting, L: Log> Battle<'a, R, L> {
                     ((2 * (lower + price) + 3 * i32::from(!is_free)) as u64) << 10 | noise >> (10 * direction) & 1023;
                 if key < least && (here.spent + price <= points || (is_first_of_whole && turning == 0 && is_free)) {
                     (least, lowest, walk.end) =
-                        (key, lower, Way { pos, facing: direction as u8, spent: here.spent + price });
+                        (key, lower, Way { pos, facing: direction as u32, spent: here.spent + price });
                 }
             }
             if std::mem::replace(&mut level, lowest) == lowest {
@@ -255,11 +244,11 @@ impl<'a, R: Fighting, L: Log> Battle<'a, R, L> {
             }
             next += 1;
             for direction in directions.clone().filter(|_| spent < points) {
-                let pos = pos + R::TILING.directions()[direction];
+                let pos = pos + R::TILING.step(direction);
                 let spent = spent + self.entry_cost(legs, pos) + R::TILING.turns(facing, 1 << direction);
                 if spent <= points && legs.can_pass(self.at(pos)) {
                     self.search
-                        .offer(self.plan.map.index(pos), Visit { pos, facing: direction as u8, spent, parent: 0 });
+                        .offer(self.plan.map.index(pos), Visit { pos, facing: direction as u32, spent, parent: 0 });
                 }
             }
         }
@@ -321,7 +310,7 @@ impl<'a, R: Fighting, L: Log> Battle<'a, R, L> {
                 format!(
                     "{} turns to face {}.",
                     battle.name(id),
-                    crate::field::Facing::ALL[usize::from(facing)].to_string().to_uppercase()
+                    crate::field::Facing::ALL[facing as usize].to_string().to_uppercase()
                 )
             });
         }

@@ -95,7 +95,7 @@ pub fn map_text(plan: &Plan, tokens: &[Token]) -> String {
     }));
     let entry = |token: &Token| {
         let facing = if map.tiling == Tiling::Hex {
-            format!(", facing {}", Facing::ALL[usize::from(token.facing)].to_string().to_uppercase())
+            format!(", facing {}", Facing::ALL[token.facing as usize].to_string().to_uppercase())
         } else {
             String::new()
         };

@@ -15,7 +15,7 @@ impl<L: Log> Fight<'_, L> {
         for id in 0..self.pieces.len() {
             let piece = &self.pieces[id];
             let (lost, full) = (i64::from(piece.full - piece.health), i64::from(piece.full));
-            let quarters: u8 = (1..4).map(|quarter| u8::from(4 * lost >= quarter * full)).sum();
+            let quarters = piece.quarters_lost().min(3) as u8;
             let mark =
                 if quarters > piece.state.quarters_checked { quarters } else { u8::from(piece.state.saw_a_rout) };
             if mark > 0 {
@@ -63,7 +63,7 @@ impl<L: Log> Fight<'_, L> {
         self.tell(|fight| format!("  {} routs.", fight.name(id)));
         self.rout(id, RoutCause::FailedCheck);
         self.state(id).may_rally = true;
-        self.for_friends_within_two(id, |fight, friend| fight.state(friend).saw_a_rout = true);
+        self.for_friends_within_two(id, |fight, other, is_friend| fight.state(other).saw_a_rout |= is_friend);
     }
 
     /// A routed unit's one roll to rally, if it has a leader.

@@ -14,11 +14,11 @@ const PATIENCE: u16 = 2;
 impl<L: Log> Fight<'_, L> {
     #[inline(always)]
     pub(super) fn hex_ahead(&self, id: usize) -> Pos {
-        self.pieces[id].pos + Tiling::Hex.directions()[usize::from(self.pieces[id].facing)]
+        self.pieces[id].pos + Tiling::Hex.step(self.pieces[id].facing as usize)
     }
 
     pub(super) fn hex_behind(&self, id: usize) -> Pos {
-        self.pieces[id].pos - Tiling::Hex.directions()[usize::from(self.pieces[id].facing)]
+        self.pieces[id].pos - Tiling::Hex.step(self.pieces[id].facing as usize)
     }
 
     /// The enemy that a unit is next to and facing.

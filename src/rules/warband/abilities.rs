@@ -152,9 +152,9 @@ impl<'a, L: Log> Fight<'a, L> {
                 )
             });
             self.note_attack(side, self.pieces[victim].side() != side);
-            self.suffer_attack(victim, self.card(victim), slain, luck);
+            self.suffer_attack(victim, slain, luck);
         }
-        self.after_attack(id, struck.len() as i32, &struck);
+        struck.iter().for_each(|&victim| self.answer(victim, id));
     }
 
     /// A step of morale is worth about a tenth of a unit, and the last steps much more.
@@ -166,7 +166,7 @@ impl<'a, L: Log> Fight<'a, L> {
             Morale::Poor | Morale::Fair => 0.3,
             _ => 0.1,
         };
-        step * piece.health as f32 * (1.0 - card.resolve.at_least(2).probability() as f32).max(0.001)
+        step * piece.health as f32 * (1.0 - card.willpower.at_least(2).probability() as f32).max(0.001)
     }
 
     fn frighten(&mut self, id: usize, target: usize) {

@@ -1,5 +1,7 @@
 //! Attack damage and defense.
 
+use std::hint::select_unpredictable;
+
 use super::card::{Card, Power};
 use super::fields::{Ability, Rating};
 use super::{Fight, HOME_TERRAIN, Warband};
@@ -13,6 +15,8 @@ pub const TAKEN: [i32; 7] = [200, 150, 110, 100, 100, 90, 80];
 const LEAST_TAKEN: i32 = 10;
 const HOME_BONUS: i32 = 20;
 const SWARM_BONUS: i32 = 20;
+/// More than any unit's health can stand, and little enough that the formula cannot overflow.
+const HIGHEST_RATING: i32 = 1 << 22;
 
 /// Everything between a roll and the number slain.
 #[derive(Clone, Copy, Debug)]
@@ -64,7 +68,7 @@ impl Blow {
     pub fn slain(self, roll: i32) -> i32 {
         const SCALE: u64 = 200 * 4 * Percent::WHOLE as u64 * 100;
         let (raw, stopped) = (roll as u64 * self.dealt as u64, self.flat as u64 * 50 * self.quarters as u64);
-        let through = raw.saturating_sub(stopped).min(1 << 36);
+        let through = select_unpredictable(raw > stopped, raw.wrapping_sub(stopped), 0);
         let scaled =
             through * u64::from(4 * Percent::WHOLE - self.percent.0 * self.quarters as u32) * self.taken as u64;
         if self.cover.0 == 0 {
@@ -131,17 +135,10 @@ impl<'a, L: Log> Fight<'a, L> {
 
     /// The quarters of its defense that a target keeps against an attack from a square.
     #[inline(always)]
-    pub(super) fn defense_kept(&self, from: Pos, victim: &Piece<'_, Warband>, is_enemy: bool) -> i32 {
+    pub(super) fn defense_kept(&self, from: Pos, victim: &Piece<'_, Warband>) -> i32 {
         let enemies = self.standing_around(victim.pos, victim.enemy());
-        // Only a friend's area attack can flank a unit that has just one enemy next to it.
-        if is_enemy && enemies & enemies.wrapping_sub(1) == 0 {
-            return 4;
-        }
-        let is_behind = |direction: usize| {
-            (enemies >> direction & 1 == 1) & (from + Tiling::Square.directions()[direction] == victim.pos)
-        };
-        4 - i32::from(is_behind(0) | is_behind(1) | is_behind(2) | is_behind(3) | (enemies == 0b1111))
-            - i32::from(enemies == 0b1111)
+        let is_flanked = enemies & Tiling::side_toward(from, victim.pos) != 0;
+        select_unpredictable(enemies == 0b1111, 2, 4 - i32::from(is_flanked))
     }
 
     /// The attack of a unit that has nothing special about it.
@@ -152,8 +149,9 @@ impl<'a, L: Log> Fight<'a, L> {
             false => self.strike(id, card, target, rating, Force::Plain),
             true => (self.strike_with(id, target, rating, Force::Swarm(0)), true),
         };
-        if (slain == 0) | answers {
-            self.after_attack(id, slain, &[target]);
+        self.despair_of(id, slain);
+        if answers {
+            self.answer(target, id);
         }
     }
 
@@ -162,7 +160,7 @@ impl<'a, L: Log> Fight<'a, L> {
         let Some(rating) = self.draw_weapon(id) else { return };
         let (card, side) = (self.card(id), self.pieces[id].side);
         let assists = self.assist(id, target);
-        let rating = rating + assists.iter().map(|assist| assist.bonus).sum::<i32>();
+        let rating = assists.iter().fold(rating, |rating, assist| (rating + assist.bonus).min(HIGHEST_RATING));
         let mut struck = std::mem::take(&mut self.scratch.struck);
         let is_struck = |&other: &usize| other != id && !(card.selective && self.pieces[other].side == side);
         struck.clear();
@@ -172,24 +170,26 @@ impl<'a, L: Log> Fight<'a, L> {
         self.whim.shuffle(&mut struck);
         let slain = struck.iter().map(|&victim| self.strike_with(id, victim, rating, Force::Swarm(helpers))).sum();
         assists.into_iter().for_each(|assist| self.pay_for_assist(id, assist));
-        self.after_attack(id, slain, &struck);
+        self.despair_of(id, slain);
+        struck.iter().for_each(|&victim| self.answer(victim, id));
         self.scratch.struck = struck;
     }
 
-    /// The attacker's own morale events, and then the counters.
+    /// The morale event of an attack that slew nobody.
+    #[inline(always)]
+    fn despair_of(&mut self, id: usize, slain: i32) {
+        self.suffer_many(id, u32::from(slain == 0), || "it slew nobody".into());
+    }
+
+    /// What a unit does to one that has attacked it.
     #[inline(never)]
-    pub(super) fn after_attack(&mut self, id: usize, slain: i32, struck: &[usize]) {
-        if slain == 0 {
-            self.suffer(id, "it slew nobody");
+    pub(super) fn answer(&mut self, id: usize, attacker: usize) {
+        let card = self.card(id);
+        if card.is_war_devil && self.pieces[id].is_on_field() {
+            self.suffer(attacker, "the war devil still stands");
         }
-        for &victim in struck {
-            let card = self.card(victim);
-            if card.is_war_devil && self.pieces[victim].is_on_field() {
-                self.suffer(id, "the war devil still stands");
-            }
-            if card.has(Ability::Counter) {
-                self.counter(victim, card, id);
-            }
+        if card.has(Ability::Counter) {
+            self.counter(id, card, attacker);
         }
     }
 
@@ -203,7 +203,8 @@ impl<'a, L: Log> Fight<'a, L> {
             && let Some(rating) = self.draw_weapon(id)
         {
             self.mark(id, Ability::Counter.bit());
-            self.strike_with(id, target, rating, Force::Counter);
+            self.mark(id, Used::ACTED);
+            self.strike(id, card, target, rating, Force::Counter);
         }
     }
 
@@ -219,10 +220,8 @@ impl<'a, L: Log> Fight<'a, L> {
         let (striker, victim) = (&self.pieces[id], &self.pieces[target]);
         let (side, victim_card, health, is_enemy) =
             (striker.side(), victim.card, victim.health, force == Force::Plain || victim.side != striker.side);
-        let mut blow = Blow {
-            quarters: self.defense_kept(striker.pos, victim, is_enemy),
-            ..Blow::new(striker, card, victim, victim_card)
-        };
+        let mut blow =
+            Blow { quarters: self.defense_kept(striker.pos, victim), ..Blow::new(striker, card, victim, victim_card) };
         if force != Force::Plain && (self.rules.has_terrain || card.has(Ability::Magical)) {
             blow = self.in_special_play(blow, id, target);
         }
@@ -232,10 +231,11 @@ impl<'a, L: Log> Fight<'a, L> {
             Force::Counter => blow.dealt /= 2,
         }
         let (roll, luck) = self.blows[side].die_and_luck(rating);
-        let slain = blow.slain(roll).min(health);
+        let slain = blow.slain(roll);
+        let slain = select_unpredictable(slain < health, slain, health);
         self.tell(|fight| fight.strike_line(id, target, (rating, roll), blow, force == Force::Counter));
         self.note_attack(side, (slain > 0) & is_enemy);
-        self.suffer_attack(target, victim_card, slain, luck);
+        self.suffer_attack(target, slain, luck);
         (slain, victim_card.answers)
     }
 

@@ -1,5 +1,6 @@
 //! A unit's and a hero's stats, checked and made ready for play.
 
+use super::events::Resolve;
 use super::fields::{Ability, Deed, Defense, HeroKeys, Morale, Nature, Rating, Speed, Talent, UnitKeys};
 use super::leaders::{LARGEST_WITHOUT_LEADER, Leader};
 use super::morale::Successes;
@@ -60,14 +61,14 @@ pub struct Card {
     pub abilities: u32,
     /// The rating of a unit that only ever moves and makes one ordinary attack.
     pub plain_attack: Option<Rating>,
-    /// It may ignore morale events at any morale.
-    pub is_aloof: bool,
     /// Attacking it has consequences: it counters, or is a war devil.
     pub answers: bool,
     /// It stays at good morale, with no events and no fear.
     pub is_steady: bool,
     pub morale: Morale,
-    pub resolve: Successes,
+    /// Its dice for a morale check.
+    pub willpower: Successes,
+    pub resolve: Resolve,
     pub rally: Successes,
     pub healing: Option<Healing>,
     pub raises: u8,
@@ -236,13 +237,14 @@ impl Card {
             && keys.area == 1
             && !entry.leaderless;
         let is_war_devil = entry.lone_hero.is_some_and(|hero| heroes[hero].keys.war_devil > 0);
+        let willpower = Successes::new(keys.willpower, if has(Ability::Mercenary) { 13 } else { 11 });
         let card = Self {
             plain_attack: if let (Some(Power::Rating(rating)), true) = (&attack, is_plain) {
                 Some(*rating)
             } else {
                 None
             },
-            is_aloof: is_steady || has(Ability::Frenzied),
+
             answers: is_war_devil || has(Ability::Counter),
             attack,
             uses: keys.uses,
@@ -254,7 +256,8 @@ impl Card {
             abilities,
             is_steady,
             morale: if has(Ability::Desperate) && !is_steady { morale.min(Morale::Fair) } else { morale },
-            resolve: Successes::new(keys.willpower, if has(Ability::Mercenary) { 13 } else { 11 }),
+            resolve: Resolve::new(&willpower, has(Ability::Frenzied), is_steady),
+            willpower,
             rally: Successes::new(keys.willpower, 11),
             healing,
             raises: if has(Ability::Mercenary) { keys.raises as u8 } else { 0 },

@@ -73,6 +73,7 @@ impl<L: Log> Fight<'_, L> {
         if left == 0 {
             self.fell_hero(hero);
             if leads {
+                self.suffer(id, "its leader has died");
                 self.lose_leader(id);
             }
         }

@@ -106,6 +106,6 @@ impl Fighting for Warband {
     }
 
     fn vantage<L: Log>(fight: &Fight<'_, L>, from: Pos, target: usize) -> f32 {
-        1.0 + 0.15 * (4 - fight.defense_kept(from, &fight.pieces[target], false)) as f32
+        1.0 + 0.15 * (4 - fight.defense_kept(from, &fight.pieces[target])) as f32
     }
 }

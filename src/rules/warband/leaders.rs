@@ -1,15 +1,15 @@
 //! Officers, the loss of a leader, and splinters.
 
+use super::events::Events;
 use super::fields::{Ability, Morale};
 use super::{Fight, State};
-use crate::battle::{Log, Piece, RoutCause, Status};
+use crate::battle::{Log, RoutCause, Status};
 
 pub const LARGEST_WITHOUT_LEADER: i32 = 50;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Leader {
     Officer,
-    InjuredOfficer,
     /// The first of its heroes who can still act.
     Hero,
     None,
@@ -24,7 +24,7 @@ impl<L: Log> Fight<'_, L> {
         for (hero, unit) in self.plan.heroes.iter().enumerate().filter_map(|(index, hero)| Some((index, hero.unit?))) {
             let leads = self.plan.units[unit].leader == Some(hero) || self.pieces[unit].state.leader == Leader::None;
             if leads && self.record.heroes[hero].can_act() {
-                self.state(unit).leader = Leader::Hero;
+                (self.state(unit).leader, self.state(unit).officer_odds) = (Leader::Hero, 0);
             }
         }
         if self.rules.has_leaderless_units {
@@ -34,18 +34,8 @@ impl<L: Log> Fight<'_, L> {
         }
     }
 
-    #[inline(never)]
-    pub(super) fn hit_officer(&mut self, id: usize) {
-        if self.pieces[id].state.leader == Leader::Officer {
-            self.state(id).leader = Leader::InjuredOfficer;
-            self.suffer(id, "its officer is seriously injured");
-        } else {
-            self.lose_leader(id);
-        }
-    }
-
     pub(super) fn lose_leader(&mut self, id: usize) {
-        self.suffer(id, "its leader has died");
+        (self.state(id).officer_hits, self.state(id).officer_odds) = (0, 0);
         let heir = self.able_heroes(id).next();
         match heir {
             Some(hero) => {
@@ -81,12 +71,13 @@ impl<L: Log> Fight<'_, L> {
             _ => Morale::Miserable,
         };
         self.set_health(id, LARGEST_WITHOUT_LEADER, LARGEST_WITHOUT_LEADER);
-        (self.pieces[id].full, self.state(id).quarters_fallen) = (LARGEST_WITHOUT_LEADER, 0);
+        self.pieces[id].count_losses_from(LARGEST_WITHOUT_LEADER);
+        self.state(id).quarters_fallen = 0;
         for shed in (LARGEST_WITHOUT_LEADER..parent.health).step_by(LARGEST_WITHOUT_LEADER as usize) {
             let size = (parent.health - shed).min(LARGEST_WITHOUT_LEADER);
-            let state = State { morale, events: 0, is_troubled: false, quarters_fallen: 0, ..parent.state };
+            let state = State { morale, events: Events::default(), quarters_fallen: 0, ..parent.state };
             let status = if morale == Morale::Routed { Status::Routed } else { Status::Standing };
-            let splinter = self.shed(id, Piece { health: size, full: size, men: size, state, ..parent }, status);
+            let splinter = self.shed(id, size, state, status);
             self.tell(|fight| fight.splinter_line(id, splinter));
             if morale == Morale::Routed {
                 self.note_rout(splinter, RoutCause::Leaderless);

@@ -2,7 +2,7 @@
 
 use super::Fight;
 use super::attack::Blow;
-use crate::battle::{Log, Status, plural};
+use crate::battle::{Log, Status};
 use crate::dice::Chance;
 
 impl Blow {
@@ -23,7 +23,7 @@ impl Blow {
 }
 
 /// Why losses shook a unit.
-pub fn loss_reason(quarters: u8, marks: u8, shocks: u8) -> String {
+pub fn loss_reason(quarters: u32, marks: u32, shocks: u32) -> String {
     let fallen = (marks > 0).then(|| format!("{}% fallen", 25 * quarters));
     let shock = (shocks > 0).then(|| format!("over {}% in one attack", 25 * shocks));
     fallen.into_iter().chain(shock).collect::<Vec<String>>().join(", ")
@@ -51,16 +51,7 @@ impl<L: Log> Fight<'_, L> {
         format!("{indent}{} {verb} {}: {}{result}.", self.name(id), self.name(target), blow.arithmetic(rating, roll))
     }
 
-    pub(super) fn events_line(&self, id: usize, count: u8, heeded: u8, reason: &str) -> String {
-        let ignored = match count - heeded {
-            0 => String::new(),
-            _ if heeded == 0 => ", ignored".into(),
-            some => format!(", {some} ignored"),
-        };
-        format!("  {}: {reason} ({}{ignored}).", self.name(id), plural(count, "morale event"))
-    }
-
-    pub(super) fn check_line(&self, id: usize, events: u8, chance: Chance, passes: bool) -> String {
+    pub(super) fn check_line(&self, id: usize, events: u32, eighths: u8, chance: Chance, passes: bool) -> String {
         let (dice, percent) = (self.card(id).keys.willpower, 100.0 * chance.probability());
         let percent = if percent < 1.0 {
             "<1".into()
@@ -70,11 +61,15 @@ impl<L: Log> Fight<'_, L> {
             format!("{percent:.0}")
         };
         let result = if passes { "holds" } else { "fails" };
-        format!(
-            "{} checks morale, needing {} successes on {dice}d20 ({percent}%): {result}.",
-            self.name(id),
-            u32::from(events) + 1
-        )
+        let ignoring = match eighths {
+            8 => String::new(),
+            _ => format!(
+                ", less 1 for each event that it ignores, as it does {}% of them",
+                12.5 * f64::from(8 - eighths)
+            ),
+        };
+        let (name, needed) = (self.name(id), events + 1);
+        format!("{name} checks morale, needing {needed} successes on {dice}d20{ignoring} ({percent}%): {result}.")
     }
 
     pub(super) fn splinter_line(&self, parent: usize, splinter: usize) -> String {

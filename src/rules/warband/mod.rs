@@ -4,6 +4,7 @@ mod abilities;
 mod attack;
 mod card;
 mod describe;
+mod events;
 mod fields;
 mod heroes;
 mod judgement;
@@ -14,6 +15,7 @@ mod morale;
 mod turn;
 
 use card::{Card, HeroCard};
+use events::Events;
 use fields::{Ability, HeroKeys, HouseKeys, Morale, UnitKeys};
 use leaders::Leader;
 
@@ -38,12 +40,12 @@ pub struct Warband {
 pub struct State {
     morale: Morale,
     leader: Leader,
-    /// Morale events since its last check.
-    events: u8,
-    /// It is listed for the next checks.
-    is_troubled: bool,
+    /// The house rule's `officer_risk` as a share of 2³⁰, or 0 if it has no officer.
+    officer_odds: u32,
+    officer_hits: u32,
+    events: Events,
     /// How many of the 25%, 50% and 75% marks, and of the 2:1 and 5:1 ones, it has had.
-    quarters_fallen: u8,
+    quarters_fallen: u32,
     outnumbered: u8,
     raises: u8,
     /// Attacks and healings made, where they are limited.
@@ -53,13 +55,21 @@ pub struct State {
     acted_in: u16,
 }
 
+#[derive(Default)]
+pub struct Scratch {
+    /// Some unit may have had a morale event since the last checks.
+    has_events: bool,
+    /// Room for the units that an attack strikes.
+    struck: Vec<usize>,
+}
+
 type Fight<'a, L> = Battle<'a, Warband, L>;
 
 impl Rules for Warband {
     const TILING: Tiling = Tiling::Square;
     type Card = Card;
     type State = State;
-    type Scratch = morale::Troubled;
+    type Scratch = Scratch;
 
     fn cards(&self) -> &[Card] {
         &self.cards
@@ -77,8 +87,9 @@ impl Rules for Warband {
         let state = State {
             morale,
             leader,
-            events: 0,
-            is_troubled: false,
+            officer_odds: if leader == Leader::Officer { losses::officer_odds(self.officer_risk) } else { 0 },
+            officer_hits: 0,
+            events: Events::default(),
             quarters_fallen: 0,
             outnumbered: 0,
             raises: 0,
@@ -90,7 +101,7 @@ impl Rules for Warband {
     }
 
     fn begin<L: Log>(battle: &mut Fight<'_, L>) {
-        battle.scratch.clear();
+        battle.scratch.has_events = false;
         battle.appoint_leaders();
     }
 

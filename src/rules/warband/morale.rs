@@ -1,7 +1,7 @@
-//! Morale: its events, its checks, routs and rallies.
+//! Morale: losing it and winning it back.
 
 use super::Fight;
-use super::card::Card;
+use super::events::Events;
 use super::fields::{Ability, Morale};
 use crate::battle::{Log, RoutCause, Status};
 use crate::dice::{Chance, Distribution};
@@ -9,6 +9,8 @@ use crate::dice::{Chance, Distribution};
 /// No roll asks for more successes than this.
 const MOST_NEEDED: usize = 31;
 const IMMORTAL_CHANCE: usize = 40;
+/// By morale, from routed up: the chance that an attack incites a rout, in quarters.
+pub const ROUT_QUARTERS: [u8; 7] = [0, 2, 1, 0, 0, 0, 0];
 
 /// The chances of reaching each number of successes on a pool of d20s.
 #[derive(Clone, Debug)]
@@ -31,154 +33,33 @@ impl Successes {
     }
 }
 
-/// The units that have had a morale event since the last checks.
-#[derive(Default)]
-pub struct Troubled {
-    units: Vec<u32>,
-    len: usize,
-    /// Room for any short list of pieces.
-    pub struck: Vec<usize>,
-}
-
-impl Troubled {
-    pub fn clear(&mut self) {
-        self.len = 0;
-    }
-
-    /// Always writes, and only counts if `is_new`: a branch here could not be predicted.
-    #[inline(always)]
-    fn list_if(&mut self, id: usize, is_new: bool) {
-        match self.units.get_mut(self.len) {
-            Some(slot) => *slot = id as u32,
-            None => self.units.push(id as u32),
-        }
-        self.len += usize::from(is_new);
-    }
-}
-
 impl Morale {
-    fn step(self, by: isize) -> Self {
+    #[inline(always)]
+    pub fn step(self, by: isize) -> Self {
         Self::ALL[(self as usize).saturating_add_signed(by).min(Self::Fanatical as usize)]
     }
 }
 
 impl<L: Log> Fight<'_, L> {
-    /// How many of `count` events a unit does not ignore.
-    #[inline(never)]
-    fn heeded(&mut self, id: usize, count: u8) -> u8 {
-        let (card, luck) = (self.card(id), self.nerve.bits());
-        // Fanatics heed an event on one coin, and excellent troops on either of two.
-        let by_morale = match self.pieces[id].state.morale {
-            _ if card.is_steady => 0,
-            Morale::Fanatical => luck,
-            Morale::Excellent => luck | luck >> 8,
-            _ => u64::MAX,
-        };
-        let heeded = by_morale & if card.has(Ability::Frenzied) { luck >> 16 } else { u64::MAX };
-        (heeded as u8 & ((1 << count) - 1)).count_ones() as u8
-    }
-
-    /// Gives a unit up to five morale events, and says how many it heeds.
-    #[inline(always)]
-    fn add_events(&mut self, id: usize, card: &Card, count: u8) -> u8 {
-        let may_ignore = card.is_aloof | (self.pieces[id].state.morale > Morale::Good);
-        let heeded = if may_ignore & (count > 0) { self.heeded(id, count) } else { count };
-        let state = &mut self.pieces[id].state;
-        self.scratch.list_if(id, (heeded > 0) & !state.is_troubled);
-        (state.events, state.is_troubled) = (state.events.saturating_add(heeded), state.is_troubled | (heeded > 0));
-        heeded
-    }
-
-    #[inline(always)]
-    pub(super) fn suffer_many(&mut self, id: usize, card: &Card, count: u8, reason: impl FnOnce() -> String) {
-        let heeded = self.add_events(id, card, count);
-        if L::IS_KEPT && count > 0 && !card.is_steady && self.pieces[id].is_standing() {
-            self.tell(|fight| fight.events_line(id, count, heeded, &reason()));
-        }
-    }
-
-    #[inline]
-    pub(super) fn suffer(&mut self, id: usize, reason: &str) {
-        self.suffer_many(id, self.card(id), 1, || reason.into());
-    }
-
-    /// The end of a round: every standing unit with events checks, all at once.
-    #[inline(always)]
-    pub(super) fn check_morale(&mut self) {
-        let weaker = usize::from(self.force[1] < self.force[0]);
-        let (few, many) = (self.force[weaker], self.force[weaker ^ 1]);
-        if many >= 2 * few {
-            self.realise_odds(weaker, 1 + u8::from(many >= 5 * few));
-        }
-        let mut failures = 0;
-        for index in 0..std::mem::take(&mut self.scratch.len) {
-            let id = self.scratch.units[index];
-            let piece = &mut self.pieces[id as usize];
-            let (events, is_standing) = (std::mem::take(&mut piece.state.events), piece.is_standing());
-            piece.state.is_troubled = false;
-            let chance = piece.card.resolve.at_least(usize::from(events) + 1);
-            let (must_check, passes) = ((events > 0) & is_standing, self.nerve.happens(chance));
-            if L::IS_KEPT && must_check {
-                self.tell(|fight| fight.check_line(id as usize, events, chance, passes));
-            }
-            self.scratch.units[failures] = id;
-            failures += usize::from(must_check & !passes);
-        }
-        if failures > 0 {
-            self.drop_together(failures);
-        }
-    }
-
-    #[inline(never)]
-    fn realise_odds(&mut self, side: usize, odds: u8) {
-        for index in 0..self.order[side].len() {
-            let id = self.order[side][index] as usize;
-            let known = self.pieces[id].state.outnumbered;
-            if known < odds && self.pieces[id].is_standing() {
-                self.state(id).outnumbered = odds;
-                self.suffer_many(id, self.card(id), odds - known, || {
-                    format!("outnumbered {}:1", if odds == 1 { 2 } else { 5 })
-                });
-            }
-        }
-    }
-
-    /// Friends are shaken only once every drop is made, since the checks are simultaneous.
-    #[inline(never)]
-    fn drop_together(&mut self, failures: usize) {
-        let mut dropped = std::mem::take(&mut self.scratch.struck);
-        dropped.clear();
-        for index in 0..failures {
-            let id = self.scratch.units[index] as usize;
-            if self.drop_morale(id, self.pieces[id].state.morale.step(-1), RoutCause::FailedCheck) {
-                dropped.push(id);
-            }
-        }
-        dropped.iter().for_each(|&id| self.shake_friends(id));
-        self.scratch.struck = dropped;
-    }
-
     /// A check for one event, at once.
     pub(super) fn check_against_fear(&mut self, id: usize) {
-        let chance = self.card(id).resolve.at_least(2);
         if self.heeded(id, 1) == 0 {
             return self.tell(|fight| format!("  {} ignores it.", fight.name(id)));
         }
-        let passes = self.nerve.happens(chance);
-        self.tell(|fight| format!("  {}", fight.check_line(id, 1, chance, passes)));
-        if !passes && self.drop_morale(id, self.pieces[id].state.morale.step(-1), RoutCause::Fear) {
+        self.weigh_events(id);
+        if self.fails_for_heeded(id, 1, 0)
+            && self.drop_morale(id, self.pieces[id].state.morale.step(-1), RoutCause::Fear)
+        {
             self.shake_friends(id);
         }
     }
 
-    /// An attack on a poor or miserable unit may rout it. `d4` is from 0 to 3.
-    #[inline(never)]
-    pub(super) fn risk_rout(&mut self, id: usize, d4: u32) {
-        let quarters = if self.pieces[id].state.morale == Morale::Poor { 1 } else { 2 };
-        if d4 >= quarters || !self.pieces[id].is_standing() {
-            return;
-        }
-        self.tell(|fight| format!("  The attack incites {} to rout (a {}% chance).", fight.name(id), 25 * quarters));
+    /// An attack has incited a poor or miserable unit to rout.
+    pub(super) fn incite_rout(&mut self, id: usize) {
+        self.tell(|fight| {
+            let percent = 25 * ROUT_QUARTERS[fight.pieces[id].state.morale as usize];
+            format!("  The attack incites {} to rout (a {percent}% chance).", fight.name(id))
+        });
         if !self.shrugs_off(id, Ability::Frenzied) && self.drop_morale(id, Morale::Routed, RoutCause::Incited) {
             self.shake_friends(id);
         }
@@ -195,17 +76,17 @@ impl<L: Log> Fight<'_, L> {
     }
 
     /// Lowers a unit's morale, unless an ability stops that. True if it lost a step.
-    #[inline]
-    fn drop_morale(&mut self, id: usize, mut to: Morale, cause: RoutCause) -> bool {
+    #[inline(always)]
+    pub(super) fn drop_morale(&mut self, id: usize, mut to: Morale, cause: RoutCause) -> bool {
         let (card, from) = (self.card(id), self.pieces[id].state.morale);
         if self.shrugs_off(id, Ability::Epic) {
             return false;
         }
-        if to == Morale::Routed && card.has(Ability::Desperate) {
+        if card.has(Ability::Desperate) && to == Morale::Routed {
             to = Morale::Miserable;
             self.tell(|fight| format!("  {} is desperate, and will not rout.", fight.name(id)));
         }
-        if to < Morale::Good && to < from && self.pieces[id].state.raises < card.raises {
+        if self.pieces[id].state.raises < card.raises && to < Morale::Good && to < from {
             self.state(id).raises += 1;
             self.mark(id, Ability::Mercenary.bit());
             self.tell(|fight| format!("  {} would be {to}, and is given a 50% raise.", fight.name(id)));
@@ -226,21 +107,6 @@ impl<L: Log> Fight<'_, L> {
             self.revives(id);
         }
         to < from
-    }
-
-    #[inline]
-    fn shake_friends(&mut self, id: usize) {
-        let mut shaken = Vec::new();
-        self.for_friends_within_two(id, |fight, friend| {
-            if fight.add_events(friend, fight.card(friend), 1) > 0 && L::IS_KEPT {
-                shaken.push(fight.name(friend));
-            }
-        });
-        if !shaken.is_empty() {
-            self.tell(|fight| {
-                format!("  {} losing heart shakes {} (1 morale event each).", fight.name(id), shaken.join(", "))
-            });
-        }
     }
 
     /// Routs a unit that has reached its `breaks_at`.
@@ -278,8 +144,10 @@ impl<L: Log> Fight<'_, L> {
         }
         let health = ((3 * self.pieces[id].full + 3) / 4).min(self.most_health(id)).max(self.pieces[id].health);
         self.set_health(id, health, health);
+        // Being wiped out is not a mark of its own.
+        self.state(id).quarters_fallen = self.pieces[id].state.quarters_fallen.min(3);
         self.set_status(id, Status::Standing);
-        (self.state(id).morale, self.state(id).events) = (self.highest_morale(id).min(Morale::Good), 0);
+        (self.state(id).morale, self.state(id).events) = (self.highest_morale(id).min(Morale::Good), Events::default());
         self.tell(|fight| {
             format!("  {} is immortal: it rolls {roll} on d100, and is revived with {health}.", fight.name(id))
         });
@@ -317,8 +185,9 @@ impl<L: Log> Fight<'_, L> {
         }
         if self.pieces[id].status == Status::Routed {
             self.set_status(id, Status::Standing);
-            self.state(id).events = 0;
+            self.state(id).events = Events::default();
         }
+        self.weigh_events(id);
         self.state(id).morale = self.pieces[id].state.morale.step(1);
         self.tell(|fight| format!("  {} rises to {} morale.", fight.name(id), fight.pieces[id].state.morale));
         true

@@ -10,7 +10,6 @@ impl<L: Log> Fight<'_, L> {
     #[inline(always)]
     pub(super) fn round_of_turns(&mut self) {
         let mut side = if self.surprised[DEFENDER] { ATTACKER } else { DEFENDER };
-        self.prune_order();
         for _ in 0..2 {
             for index in 0..self.order[side].len() {
                 self.take_turn(self.order[side][index] as usize);
@@ -27,10 +26,10 @@ impl<L: Log> Fight<'_, L> {
     fn take_turn(&mut self, id: usize) {
         let (piece, card) = (&self.pieces[id], self.card(id));
         let (from, is_alone, is_simple) = (piece.pos, !piece.has_heroes, piece.is_simple);
-        let is_steady = piece.is_standing() && piece.state.morale > Morale::Miserable;
+        let balks = (piece.state.morale == Morale::Miserable) & (self.whim.below(4) == 0);
         self.record.unit_turns += 1;
-        if !is_steady && !self.obeys(id) {
-            return;
+        if balks | !piece.is_standing() {
+            return self.falter(id);
         }
         let Some(rating) = card.plain_attack.as_ref().filter(|_| is_alone) else { return self.take_full_turn(id) };
         match self.engage(id, &card.reach) {
@@ -44,17 +43,15 @@ impl<L: Log> Fight<'_, L> {
         }
     }
 
-    /// Plays the turn of a routed unit, and rolls for a miserable one. True if the unit goes on to act.
+    /// The turn of a unit that is routed, or too miserable to act.
     #[inline(never)]
-    fn obeys(&mut self, id: usize) -> bool {
+    fn falter(&mut self, id: usize) {
         match self.pieces[id].status {
-            Status::Standing if self.nerve.below(4) > 0 => return true,
             Status::Standing => self.tell(|fight| format!("{} is miserable, and ignores its orders.", fight.name(id))),
             Status::Routed => self.rally_or_run(id),
             // It left the field earlier in this round.
             _ => self.record.unit_turns -= 1,
         }
-        false
     }
 
     /// The turn of a unit that has heroes, abilities to choose among, or more than one attack.

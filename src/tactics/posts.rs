@@ -1,0 +1,95 @@
+//! Where a close fighter on squares can strike from, found with the squares around it held as the bits of one number.
+
+use super::strike::{Choice, Leash};
+use super::targets::{FUTILE, scrambled};
+use super::{Fighting, Reach, Way};
+use crate::battle::{Aim, Battle, Log};
+use crate::field::{Pos, Tiling, directions_in};
+
+/// The window is eight squares wide, and reaches this far from the unit in its centre.
+const RADIUS: i32 = 3;
+const CENTRE: i32 = 9 * RADIUS;
+
+/// The squares up to `RADIUS` steps from the centre for which `test`, given the step to them, holds.
+#[inline(always)]
+fn window_where<const RADIUS: i32>(test: impl Fn(Pos) -> bool) -> u64 {
+    let mut window = 0;
+    for y in -RADIUS..RADIUS + 1 {
+        for x in -RADIUS..RADIUS + 1 {
+            if (1..=RADIUS).contains(&(x.abs() + y.abs())) {
+                window |= u64::from(test(Pos::new(x, y))) << (CENTRE + 8 * y + x);
+            }
+        }
+    }
+    window
+}
+
+#[inline(always)]
+fn window_within(steps: i32, test: impl Fn(Pos) -> bool) -> u64 {
+    match steps {
+        0 => 0,
+        1 => window_where::<1>(test),
+        2 => window_where::<2>(test),
+        _ => window_where::<RADIUS>(test),
+    }
+}
+
+impl<R: Fighting, L: Log> Battle<'_, R, L> {
+    /// Whether [`Battle::strike_from_posts`] sees every strike that a unit with this reach has.
+    #[inline(always)]
+    pub(super) fn fits_window(&self, reach: &Reach) -> bool {
+        R::TILING == Tiling::Square && reach.range == 1 && reach.steps <= RADIUS && !self.plan.map.has_rough_ground
+    }
+
+    /// The best strike from the nearest squares that offer one. `nearest` is the distance to the nearest enemy.
+    #[inline(never)]
+    pub(super) fn strike_from_posts(
+        &mut self,
+        id: usize,
+        reach: &Reach,
+        nearest: i32,
+        leash: Option<&Leash<'_>>,
+    ) -> Option<Choice> {
+        let (start, enemy, aim) = (self.stay(id), self.pieces[id].enemy(), self.pieces[id].aim);
+        let posts = window_within(reach.steps, |step| self.cells.is_post(start.pos, step, enemy))
+            | u64::from(nearest == 1) << CENTRE;
+        if posts == 0 {
+            return None;
+        }
+        let legs = self.legs(id);
+        let passable = if reach.steps <= nearest && !self.plan.map.has_walls {
+            u64::MAX
+        } else {
+            window_within(reach.steps, |step| legs.can_pass(self.cells.beside(start.pos, step)))
+        };
+        let (salt, own_menace) = (self.whim.bits(), R::menace(self, id));
+        // The rank, then fewer steps, then noise, then the square and the direction.
+        let (mut best, mut front, mut reached) = (0, 1 << CENTRE, 1 << CENTRE);
+        let post_at = |bit: u32| start.pos + Pos::new(bit as i32 % 8 - RADIUS, bit as i32 / 8 - RADIUS);
+        for spent in 0..=reach.steps {
+            let mut ring: u64 = front & posts;
+            while ring != 0 {
+                let (bit, post) = (ring.trailing_zeros(), post_at(ring.trailing_zeros()));
+                ring &= ring - 1;
+                for direction in directions_in(self.standing_around(post, enemy)).filter(|_| self.allows(leash, post)) {
+                    let (target, place) =
+                        (self.at(post + R::TILING.step(direction)).id(), 4 * bit as usize + direction);
+                    let rank = self.rank_target(id, target, reach, 1, own_menace, salt);
+                    best = best
+                        .max(rank << 24 | (3 - spent as u64) << 22 | scrambled(salt, place) >> 50 << 8 | place as u64);
+                }
+            }
+            if best >> 24 > FUTILE && matches!(aim, Aim::Nearest | Aim::Best) {
+                break;
+            }
+            front = (front << 1 | front >> 1 | front << 8 | front >> 8) & passable & !reached;
+            reached |= front;
+        }
+        let (pos, spent) = (post_at(best as u32 % 256 / 4), 3 - (best >> 22 & 3) as i32);
+        (best >> 24 > 0).then(|| Choice {
+            way: Way { pos, spent, ..start },
+            target: self.at(pos + R::TILING.step(best as usize % 4)).id(),
+            is_futile: best >> 24 == FUTILE,
+        })
+    }
+}
