@@ -8,11 +8,12 @@ use crate::dice::{Stream, Whim};
 use crate::field::{Lineup, Pos, Radar, Terrain};
 
 /// One table on which battles are played, one after another, without allocating.
+#[repr(C)]
 pub struct Battle<'a, R: Rules, L: Log> {
+    /// The plan's units, then any splinters. They come first, so that one register reaches them and everything else.
+    pub pieces: Lineup<Piece<'a, R>, L::Room>,
     pub plan: &'a Plan,
     pub rules: &'a R,
-    /// The plan's units, then any splinters.
-    pub pieces: Lineup<Piece<'a, R>, L::Room>,
     /// Each side's pieces that have taken the field, in the order in which they act.
     pub order: [Lineup<u32, L::Room>; 2],
     /// Each side's standing units, then each side's routed ones.
@@ -127,7 +128,7 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
 
     #[inline(always)]
     pub fn terrain_under(&self, id: usize) -> &'a Terrain {
-        self.plan.map.terrain_at(self.pieces[id].pos)
+        &self.plan.map.terrain[self.cells.kind(self.pieces[id].pos)]
     }
 
     /// The fortification that protects a piece where it stands.
@@ -143,16 +144,19 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
     }
 
     /// The heroes with a piece, the leader first, whether or not they can still act.
+    #[inline(always)]
     pub fn heroes_with(&self, id: usize) -> &'a [usize] {
         if self.pieces[id].has_heroes { &self.plan.units[id].heroes } else { &[] }
     }
 
     /// Those of them who can.
+    #[inline(always)]
     pub fn able_heroes(&self, id: usize) -> impl Iterator<Item = usize> {
         self.heroes_with(id).iter().copied().filter(|&hero| self.record.heroes[hero].can_act())
     }
 
     /// The hero who was given command of a piece, if they can still act.
+    #[inline(always)]
     pub fn leader_of(&self, id: usize) -> Option<usize> {
         self.able_heroes(id).next().filter(|&hero| self.plan.units[id].leader == Some(hero))
     }
@@ -197,13 +201,13 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
     #[inline]
     fn lift(&mut self, id: usize) {
         let piece = &self.pieces[id];
-        let (slot, pos) = (piece.slot, piece.pos);
+        let (slot, pos, side) = (piece.slot, piece.pos, piece.side());
         self.cells.set(R::TILING, pos, Occupant::FREE);
         self.force[piece.radar()] -= i64::from(piece.men);
         if let Some(moved) = self.radars[piece.radar()].remove(slot, pos) {
             self.pieces[moved].slot = slot;
         }
-        self.is_unsettled = true;
+        self.is_unsettled |= self.radars[side].is_empty() | self.plan.has_sudden_endings;
     }
 
     /// Moves a piece to a free cell.
@@ -249,7 +253,7 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
         if self.is_detailed && lost > 0 && piece.is_on_field() {
             self.record.losses.push((piece.pos, piece.side, lost));
         }
-        self.is_unsettled |= self.can_break;
+        self.is_unsettled |= self.plan.armies[piece.side()].breaks_at.is_some();
     }
 
     /// Whether a standing piece has lost the share at which it routs for good.

@@ -1,6 +1,6 @@
 //! Who is in each cell, and who is next to it.
 
-use crate::field::{Map, Pos, ROW_SLOTS, Room, Tiling};
+use crate::field::{MOST_KINDS, Map, Pos, ROW_SLOTS, Room, Tiling};
 
 /// The slots of a snug room's grid, and the spare ones on either side that let a neighbour be read unchecked.
 const SNUG_SLOTS: usize = 1 << 14;
@@ -65,7 +65,8 @@ impl Occupant {
     }
 }
 
-/// What is next to a cell, as sets of directions: each side's standing units, and then anything at all.
+/// What is next to a cell, as sets of directions: each side's standing units, and anything at all. The last
+/// byte is the cell's own kind of terrain.
 #[derive(Clone, Copy)]
 #[repr(align(4))]
 pub struct Around([u8; 4]);
@@ -112,6 +113,7 @@ impl<M: Room> Cells<M> {
             let occupant =
                 if map.terrain_at(pos).passable { Occupant::FREE } else { Occupant::obstacle(Occupant::WALL) };
             self.set(map.tiling, pos, occupant);
+            self.spot_mut(pos, Pos::HERE).around.0[3] = map.kind(pos) as u8;
         }
     }
 
@@ -153,6 +155,12 @@ impl<M: Room> Cells<M> {
         // Any occupant's flags make it greater than a set of directions.
         let spot = self.spot(pos, step);
         spot.occupant.0 < spot.around.standing(side).into()
+    }
+
+    /// The kind of terrain in a cell.
+    #[inline(always)]
+    pub fn kind(&self, pos: Pos) -> usize {
+        usize::from(self.around(pos).0[3]) % MOST_KINDS
     }
 
     #[inline(always)]

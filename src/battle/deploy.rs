@@ -111,10 +111,11 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
             }
             let spare = map.extent_from(home).1 - width as i32;
             let flank = ((spare + lean) >> 1).min(spare).max(0);
-            for file in 0..width {
-                let (id, pos) =
-                    (self.order[side][start + file] as usize, map.pos_from(home, depth, flank + file as i32));
+            let mut pos = map.pos_from(home, depth, flank);
+            for index in start..start + width {
+                let id = self.order[side][index] as usize;
                 if self.at(pos).is_free() { self.enter(id, pos) } else { displaced.push((id, pos)) }
+                pos = pos + R::TILING.along(home, pos);
             }
             (start, depth) = (start + width, depth - 1);
         }

@@ -8,7 +8,7 @@ use super::lines::Lines;
 use super::objectives::Objectives;
 use super::orders::{Aim, Names, Orders};
 use crate::dice::{Chance, Dice};
-use crate::field::{Edge, Facing, Map, Pos, Routes, Tiling};
+use crate::field::{Edge, Facing, MOST_KINDS, Map, Pos, Routes, Tiling};
 use crate::input::{OneOf, Percent, Problem, Problems};
 use crate::scenario::{ATTACKER, DEFENDER, Entry, Ground, SIDES, Setup, Tactics};
 
@@ -79,6 +79,8 @@ pub struct Contingent {
     pub aim: Aim,
     /// The GM chose its target, and did not leave that to its side's tactics.
     pub has_own_target: bool,
+    /// What it costs its units to enter each kind of terrain.
+    pub entry_costs: [u8; MOST_KINDS],
 }
 
 impl Contingent {
@@ -179,6 +181,8 @@ pub struct Plan {
     pub(super) latecomers: Vec<usize>,
     /// Something is timed or drawn besides the deployment: surprise, arrivals, gates or an objective.
     pub(super) is_scripted: bool,
+    /// The loss of any one unit may end the battle.
+    pub(super) has_sudden_endings: bool,
     /// For each set of open gates.
     by_land: Vec<OnceLock<Routes>>,
     by_air: OnceLock<Routes>,
@@ -237,6 +241,7 @@ impl Plan {
                 holds_forts: holds_forts && !profile.is_headlong,
                 aim: if profile.is_headlong { Aim::Nearest } else { aim },
                 has_own_target: entry.keys.target.is_some() || setup.sides[entry.side].target.is_some(),
+                entry_costs: entry_costs(&ground.map, &profile),
                 units,
                 profile,
             });
@@ -258,6 +263,10 @@ impl Plan {
                 .collect(),
             by_air: OnceLock::new(),
             is_scripted: true,
+            has_sudden_endings: armies.iter().any(|army| {
+                let goals = &army.objectives;
+                army.breaks_at.is_some() || goals.slay.is_some() || goals.slay_hero.is_some() || goals.escape.is_some()
+            }),
             map: ground.map,
             warnings: Vec::new(),
             armies,
@@ -364,6 +373,13 @@ fn muster(setup: &Setup, profiles: &[Profile]) -> Result<Vec<Unit>, Problem> {
         shared.iter().zip(1..).for_each(|(&unit, number)| units[unit].name += &format!(" {number}"));
     }
     Ok(units)
+}
+
+fn entry_costs(map: &Map, profile: &Profile) -> [u8; MOST_KINDS] {
+    std::array::from_fn(|kind| match map.terrain.get(kind) {
+        Some(terrain) if !profile.flies && profile.home_terrain >> kind & 1 == 0 => terrain.cost as u8,
+        _ => 1,
+    })
 }
 
 fn homes(setup: &Setup) -> Result<[Edge; 2], Problem> {

@@ -150,6 +150,13 @@ impl Tiling {
         if self == Self::Hex { HEX[direction % 8] } else { self.directions()[direction % 4] }
     }
 
+    /// The step from a cell to the next in a line that runs along an edge, from the top or the left.
+    #[inline(always)]
+    pub fn along(self, edge: Edge, from: Pos) -> Pos {
+        let stagger = if self == Self::Hex { 1 - 2 * (self.cell(from).row & 1) } else { 0 };
+        if edge.is_upright() { pos(stagger, 1) } else { self.step(0) }
+    }
+
     /// The set of every direction.
     #[inline(always)]
     pub const fn all_directions(self) -> u8 {

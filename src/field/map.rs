@@ -4,6 +4,9 @@ use super::{Cell, CellRange, Edge, Pos, Tiling};
 use crate::dice::Dice;
 use crate::input::Percent;
 
+/// So many kinds of terrain fit in a set of bits.
+pub const MOST_KINDS: usize = 64;
+
 /// One kind of ground.
 #[derive(Clone, Debug)]
 pub struct Terrain {

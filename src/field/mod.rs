@@ -9,7 +9,7 @@ mod room;
 mod routes;
 
 pub use grid::{Cell, CellRange, Course, Edge, Facing, Tiling, directions_in};
-pub use map::{Map, Terrain};
+pub use map::{MOST_KINDS, Map, Terrain};
 pub use pos::{Pos, ROW_SLOTS};
 pub use radar::{Radar, Sighting};
 pub use room::{Lineup, Room, SNUG_PIECES, Snug, Vast};

@@ -44,9 +44,10 @@ impl Room for Vast {
 }
 
 /// A list with a place for every piece.
+#[repr(C)]
 pub struct Lineup<T: Copy + Send, M: Room> {
-    len: usize,
     slots: M::Slots<T, SNUG_PIECES>,
+    len: usize,
 }
 
 impl<T: Copy + Send, M: Room> Lineup<T, M> {

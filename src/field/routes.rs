@@ -27,17 +27,21 @@ struct Layer {
 
 /// The cost of walking from any cell to one goal.
 #[derive(Clone, Copy)]
-pub struct Slope<'a> {
-    of: &'a [(u32, u32)],
-    within: u32,
-    heights: &'a [i32],
+pub enum Slope<'a> {
+    /// By [`Map::index`].
+    Everywhere(&'a [i32]),
+    /// By each cell's place in one region, and unknown outside it.
+    Within { of: &'a [(u32, u32)], region: u32, heights: &'a [i32] },
 }
 
 impl Slope<'_> {
     #[inline(always)]
-    pub fn at(&self, index: usize) -> i32 {
-        let (region, place) = self.of[index];
-        if region == self.within { self.heights[place as usize] } else { UNREACHABLE }
+    pub fn at(self, index: usize) -> i32 {
+        match self {
+            Self::Everywhere(heights) => heights[index],
+            Self::Within { of, region, heights } if of[index].0 == region => heights[of[index].1 as usize],
+            Self::Within { .. } => UNREACHABLE,
+        }
     }
 }
 
@@ -75,17 +79,19 @@ impl Routes {
         let [layer, wider] =
             layers.array_windows().find(|[_, wider]| wider.regions.of[from].0 == wider.regions.of[to].0)?;
         let (goal, within, of) = (layer.regions.of[to].0 as usize, wider.regions.of[to].0, &wider.regions.of);
-        let heights = layer.slopes.get(goal)?.get_or_init(|| {
-            let place = |index: usize| (of[index].0 == within).then_some(of[index].1 as usize);
-            self.flood(map, &layer.regions.cells[goal], wider.regions.cells[within as usize].len(), place)
-        });
-        Some(Slope { of, within, heights })
+        let (slope, goals) = (layer.slopes.get(goal)?, || &layer.regions.cells[goal]);
+        if std::ptr::eq(wider, layers.last()?) {
+            return Some(Slope::Everywhere(slope.get_or_init(|| self.flood(map, goals(), map.table_len(), Some))));
+        }
+        let place = |index: usize| (of[index].0 == within).then_some(of[index].1 as usize);
+        let heights = slope.get_or_init(|| self.flood(map, goals(), wider.regions.cells[within as usize].len(), place));
+        Some(Slope::Within { of, region: within, heights })
     }
 
     fn build_layers(&self, map: &Map) -> Vec<Layer> {
         let area = (map.columns * map.rows) as usize;
         let mut blocks = vec![1];
-        while let Some(&block) = blocks.last().filter(|&&block| area / (block * block) as usize * area > MOST_DISTANCES)
+        while let Some(&block) = blocks.last().filter(|&&block| area / (block * block) as usize * map.table_len() > MOST_DISTANCES)
         {
             blocks.push(block * BLOCK_GROWTH);
         }

@@ -14,9 +14,7 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
     #[inline(always)]
     pub(super) fn march_on(&mut self, id: usize, reach: &Reach, nearest: Sighting) {
         let piece = &self.pieces[id];
-        // A unit that has found that it can hurt an enemy does not ask again at every step.
-        let is_known = piece.aim == Aim::Best && piece.quarry as usize == self.at(nearest.pos).id();
-        let is_direct = (piece.aim == Aim::Nearest || is_known) && !self.plan.map.has_walls;
+        let is_direct = self.takes_any_target(id, reach) && !self.plan.map.has_walls;
         let is_wary = piece.tactics == Tactics::Cunning;
         let quarry = if is_direct { nearest.pos } else { self.quarry(id, nearest) };
         let march = if is_wary { self.wary_march(id, *reach, nearest) } else { reach.march };
@@ -31,7 +29,7 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         let (piece, closest) = (self.pieces[id], self.at(nearest.pos).id());
         let mut quarry = match piece.aim {
             Aim::Group(group) => self.nearest_member(id, group).unwrap_or(closest),
-            Aim::Best if R::harm(self, id, closest, 1) == 0.0 => {
+            Aim::Best if !R::hurts_anyone(self, id) && R::harm(self, id, closest, 1) == 0.0 => {
                 self.nearest_soft_enemy(id, nearest).unwrap_or(closest)
             }
             _ => closest,
@@ -40,7 +38,7 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
             // Behind a wall the nearest may be the longest walk, so a unit changes its mind only for a shorter one.
             let walk = |battle: &Self, enemy: usize| match battle.heights_to(id, battle.pieces[enemy].pos) {
                 Heights::Route(slope) => slope.at(battle.plan.map.index(piece.pos)),
-                _ => UNREACHABLE,
+                Heights::Straight(_) => UNREACHABLE,
             };
             let last = &self.pieces[piece.quarry as usize];
             let is_still_wanted = last.is_standing()

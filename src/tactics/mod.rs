@@ -12,10 +12,12 @@ mod strike;
 mod targets;
 mod walk;
 
+pub use targets::lesser;
 use walk::Way;
 
 use crate::battle::{Battle, Delays, Log, Orders, Rules};
 use crate::field::{Pos, Tiling};
+use crate::scenario::Tactics;
 
 /// How far a unit can go and strike in one turn.
 #[derive(Clone, Copy, Debug, Default)]
@@ -68,7 +70,13 @@ pub trait Fighting: Rules {
     /// It is 0 only if the target cannot be hurt, and negative if friends would be.
     fn harm<L: Log>(battle: &Battle<'_, Self, L>, id: usize, target: usize, distance: i32) -> f32;
 
-    /// How dangerous a unit is, on any scale that is the same for all.
+    /// True only if a unit can hurt every enemy that there is, which saves asking about each.
+    #[inline(always)]
+    fn hurts_anyone<L: Log>(_battle: &Battle<'_, Self, L>, _id: usize) -> bool {
+        false
+    }
+
+    /// How dangerous a unit is, above 0, on any scale that is the same for all.
     fn menace<L: Log>(battle: &Battle<'_, Self, L>, id: usize) -> f32;
 
     /// How much better than usual it is to attack `target` from a cell next to it: 1 for no better.
@@ -99,7 +107,12 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         // Most turns are spent toe to toe with an enemy, and need no search.
         let (pos, adjacent) = (piece.pos, self.standing_around(piece.pos, piece.enemy()));
         if R::TILING == Tiling::Square && reach.range > 0 && !reach.splashes {
-            if piece.is_simple && adjacent != 0 {
+            let has_no_choice = || {
+                let is_sensible_fighter = piece.tactics == Tactics::Sensible && reach.close == 1;
+                adjacent.is_power_of_two() & (is_sensible_fighter && self.takes_any_target(id, reach))
+            };
+            let takes_neighbour = if piece.is_simple { adjacent != 0 } else { has_no_choice() };
+            if takes_neighbour {
                 let foe = self.one_neighbour(pos, adjacent);
                 self.pieces[id].delays = Delays::default();
                 return Some(Strike { target: self.at(foe).id(), spent: 0 });

@@ -10,28 +10,29 @@ use crate::field::{Pos, Tiling, directions_in};
 const RADIUS: i32 = 3;
 const CENTRE: i32 = 9 * RADIUS;
 
-/// The squares up to `RADIUS` steps from the centre for which `test`, given the step to them, holds.
-#[inline(always)]
-fn window_where<const RADIUS: i32>(test: impl Fn(Pos) -> bool) -> u64 {
-    let mut window = 0;
-    for y in -RADIUS..RADIUS + 1 {
-        for x in -RADIUS..RADIUS + 1 {
-            if (1..=RADIUS).contains(&(x.abs() + y.abs())) {
-                window |= u64::from(test(Pos::new(x, y))) << (CENTRE + 8 * y + x);
-            }
+/// The steps to the squares of the window, nearest first, each with its bit.
+const SQUARES: [(Pos, i32); 24] = {
+    let (mut squares, mut filled, mut entry) = ([(Pos::HERE, 0); 24], 0, 64);
+    while filled < squares.len() {
+        let (distance, x, y) = (entry / 64, entry % 8 - RADIUS, entry / 8 % 8 - RADIUS);
+        if x.abs() + y.abs() == distance {
+            squares[filled] = (Pos::new(x, y), entry % 64);
+            filled += 1;
         }
+        entry += 1;
     }
-    window
-}
+    squares
+};
 
+/// The squares up to `steps` from the centre for which `test`, given the step to them, holds.
 #[inline(always)]
 fn window_within(steps: i32, test: impl Fn(Pos) -> bool) -> u64 {
-    match steps {
-        0 => 0,
-        1 => window_where::<1>(test),
-        2 => window_where::<2>(test),
-        _ => window_where::<RADIUS>(test),
-    }
+    let ring = |first: usize, end: usize| {
+        SQUARES[first..end].iter().fold(0, |window, &(step, bit)| window | u64::from(test(step)) << bit)
+    };
+    (if steps >= 1 { ring(0, 4) } else { 0 })
+        | (if steps >= 2 { ring(4, 12) } else { 0 })
+        | (if steps >= 3 { ring(12, 24) } else { 0 })
 }
 
 impl<R: Fighting, L: Log> Battle<'_, R, L> {
@@ -56,25 +57,28 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         if posts == 0 {
             return None;
         }
-        let legs = self.legs(id);
         let passable = if reach.steps <= nearest && !self.plan.map.has_walls {
             u64::MAX
         } else {
+            let legs = self.legs(id);
             window_within(reach.steps, |step| legs.can_pass(self.cells.beside(start.pos, step)))
         };
-        let (salt, own_menace) = (self.whim.bits(), R::menace(self, id));
+        let (salt, needs_no_thought) = (self.whim.bits(), self.takes_any_target(id, reach));
         // The rank, then fewer steps, then noise, then the square and the direction.
         let (mut best, mut front, mut reached) = (0, 1 << CENTRE, 1 << CENTRE);
         let post_at = |bit: u32| start.pos + Pos::new(bit as i32 % 8 - RADIUS, bit as i32 / 8 - RADIUS);
         for spent in 0..=reach.steps {
             let mut ring: u64 = front & posts;
+            let is_only_post = ring & ring.wrapping_sub(1) == 0;
             while ring != 0 {
                 let (bit, post) = (ring.trailing_zeros(), post_at(ring.trailing_zeros()));
                 ring &= ring - 1;
-                for direction in directions_in(self.standing_around(post, enemy)).filter(|_| self.allows(leash, post)) {
+                let enemies = self.standing_around(post, enemy);
+                let is_only_choice = needs_no_thought & is_only_post & (enemies & enemies.wrapping_sub(1) == 0);
+                for direction in directions_in(enemies).filter(|_| self.allows(leash, post)) {
                     let (target, place) =
                         (self.at(post + R::TILING.step(direction)).id(), 4 * bit as usize + direction);
-                    let rank = self.rank_target(id, target, reach, 1, own_menace, salt);
+                    let rank = if is_only_choice { FUTILE + 1 } else { self.rank_target(id, target, reach, 1, salt) };
                     best = best
                         .max(rank << 24 | (3 - spent as u64) << 22 | scrambled(salt, place) >> 50 << 8 | place as u64);
                 }

@@ -10,14 +10,16 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
     /// Backs a shooter away from the nearest enemy, while `must_reach`, if given, stays within its liking.
     #[inline(never)]
     pub fn keep_distance(&mut self, id: usize, reach: Reach, must_reach: Option<usize>) -> bool {
+        if reach.steps == 1 && self.free_around(self.pieces[id].pos) == 0 {
+            return false;
+        }
         let Some(threat) = self.nearest_enemy(id) else { return false };
         let enemy = R::reach(self, self.at(threat.pos).id());
         let safe = enemy.march + enemy.steps + 2;
         if enemy.close > 1 || threat.distance >= safe.min(reach.close + 1) {
             return false;
         }
-        let is_cunning = self.pieces[id].tactics == Tactics::Cunning;
-        let (side, sheltered) = (self.pieces[id].enemy(), self.shelter(id, self.pieces[id].pos));
+        let (from, side) = (self.pieces[id].pos, self.pieces[id].enemy());
         let limit = must_reach.map(|target| self.pieces[target].pos);
         let keeps_range =
             |battle: &Self, pos: Pos| limit.is_none_or(|target| battle.in_range(pos, target, reach.close));
@@ -25,9 +27,12 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
             if keeps_range(battle, pos) { safe - R::TILING.distance(pos, threat.pos).min(safe) } else { safe + 1 }
         };
         let way = self.descend_by(id, Budget::Steps(reach.steps), away, |_, _| false).rest;
-        let is_safer = self.radars[side]
-            .nearest(R::TILING, way.pos, &mut self.whim)
-            .is_some_and(|near| near.distance > threat.distance);
-        is_safer && (!is_cunning || self.shelter(id, way.pos) >= sheltered) && self.go(id, way)
+        let leaves_cover = self.pieces[id].tactics == Tactics::Cunning && self.shelter(id, way.pos) < self.shelter(id, from);
+        if way.pos == from || leaves_cover || self.standing_around(way.pos, side) != 0 {
+            return false;
+        }
+        let is_safer = threat.distance == 1
+            || self.radars[side].within(R::TILING, way.pos, threat.distance).next().is_none();
+        is_safer && self.go(id, way)
     }
 }

@@ -137,10 +137,8 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         if self.fits_window(reach) {
             return self.strike_from_posts(id, reach, nearest.distance, leash);
         }
-        let (own_menace, salt) = (R::menace(self, id), self.whim.bits());
-        let rank = |battle: &Self, target: usize, distance: i32| {
-            battle.rank_target(id, target, reach, distance, own_menace, salt)
-        };
+        let salt = self.whim.bits();
+        let rank = |battle: &Self, target: usize, distance: i32| battle.rank_target(id, target, reach, distance, salt);
         if reach.range == 1 {
             let (rank, post, target) = self.best_post(id, reach, leash, |battle, target| rank(battle, target, 1))?;
             let way = self.approach(id, Budget::Steps(reach.steps), post, 0);
@@ -217,7 +215,7 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         let reach = if is_careful && others_stand && !self.pieces[target].is_prize { reach.rooted() } else { reach };
         if reach.range == 0
             || runner.distance > reach.steps + reach.range
-            || (is_careful && R::harm(self, id, target, runner.distance.min(reach.close)) <= 0.0)
+            || (is_careful && !self.takes_any_target(id, &reach) && R::harm(self, id, target, runner.distance.min(reach.close)) <= 0.0)
         {
             return None;
         }

@@ -3,7 +3,7 @@
 use super::{Fighting, Reach};
 use crate::battle::{Aim, Battle, Log, Used};
 use crate::dice::one_of;
-use crate::field::{Pos, Sighting};
+use crate::field::{Pos, Sighting, directions_in};
 use crate::scenario::Tactics;
 
 /// Tactics weigh the enemies that are at most this much farther off than the nearest.
@@ -12,6 +12,31 @@ pub const HORIZON: i32 = 2;
 const PATIENCE: i32 = 3;
 /// The rank of a target that cannot be hurt.
 pub const FUTILE: u64 = 1;
+
+/// The piece with the highest rank so far, with ties drawn at random. A rank of 0 rules a piece out.
+struct Best {
+    /// The rank, then noise, then the piece.
+    key: u64,
+    noise: u64,
+}
+
+impl Best {
+    #[inline(always)]
+    fn new(noise: u64) -> Self {
+        Self { key: 0, noise }
+    }
+
+    #[inline(always)]
+    fn offer(&mut self, id: usize, rank: u64) {
+        self.noise = self.noise.wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        self.key = self.key.max(rank << 30 | (self.noise >> 54) << 20 | id as u64);
+    }
+
+    #[inline(always)]
+    fn found(self) -> Option<(u64, usize)> {
+        (self.key >> 30 > 0).then_some((self.key >> 30, self.key as usize & 0xF_FFFF))
+    }
+}
 
 impl<R: Fighting, L: Log> Battle<'_, R, L> {
     /// The cell in one of a set of directions, drawn at random.
@@ -45,12 +70,19 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         radius: i32,
         rank: impl Fn(&Self, usize, Pos) -> u64,
     ) -> Option<(u64, usize)> {
-        let (mut best, salt) = (0, self.whim.bits());
+        let mut best = Best::new(self.whim.bits());
         for pos in self.radars[radar].within(R::TILING, from, radius) {
-            let id = self.at(pos).id();
-            best = best.max(rank(self, id, pos) << 30 | (scrambled(salt, id) >> 54) << 20 | id as u64);
+            best.offer(self.at(pos).id(), rank(self, self.at(pos).id(), pos));
         }
-        (best >> 30 > 0).then_some((best >> 30, best as usize & 0xF_FFFF))
+        best.found()
+    }
+
+    /// The same for the steps in a set of directions.
+    #[inline(always)]
+    pub fn best_direction(&mut self, directions: u8, rank: impl Fn(&Self, Pos) -> u64) -> Option<(u64, Pos)> {
+        let mut best = Best::new(self.whim.bits());
+        directions_in(directions).for_each(|direction| best.offer(direction, rank(self, R::TILING.step(direction))));
+        best.found().map(|(rank, direction)| (rank, R::TILING.step(direction)))
     }
 
     /// The enemy that a unit would most like to strike, among those that may be within its reach, and its rank.
@@ -81,24 +113,21 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
 
     #[inline(never)]
     fn favourite_within(&mut self, id: usize, reach: &Reach, radar: usize, radius: i32) -> Option<(u64, usize)> {
-        let (from, own_menace, salt) = (self.pieces[id].pos, R::menace(self, id), self.whim.bits());
-        self.best_near(
-            radar,
-            from,
-            radius,
-            #[inline(always)]
-            |battle, target, pos| {
-                let distance = R::TILING.distance(from, pos);
-                battle.rank_target(
-                    id,
-                    target,
-                    reach,
-                    (distance - reach.steps).max(distance.min(reach.close)),
-                    own_menace,
-                    salt,
-                )
-            },
-        )
+        let (from, salt) = (self.pieces[id].pos, self.whim.bits());
+        let mut best = Best::new(salt);
+        for pos in self.radars[radar].within(R::TILING, from, radius) {
+            let (target, distance) = (self.at(pos).id(), R::TILING.distance(from, pos));
+            let striking_distance = (distance - reach.steps).max(distance.min(reach.close));
+            best.offer(target, self.rank_target(id, target, reach, striking_distance, salt));
+        }
+        best.found()
+    }
+
+    /// Whether a unit with only one enemy close at hand has no reason to look further.
+    #[inline(always)]
+    pub(super) fn takes_any_target(&self, id: usize, reach: &Reach) -> bool {
+        let piece = &self.pieces[id];
+        (piece.aim == Aim::Nearest || piece.aim == Aim::Best && R::hurts_anyone(self, id)) && !reach.splashes
     }
 
     #[inline]
@@ -108,44 +137,57 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
 
     /// How much a unit wants to strike a target from `distance`, in 33 bits; 0 for not at all.
     #[inline(always)]
-    pub(super) fn rank_target(
-        &self,
-        id: usize,
-        target: usize,
-        reach: &Reach,
-        distance: i32,
-        own_menace: f32,
-        salt: u64,
-    ) -> u64 {
-        const TOP: u64 = u32::MAX as u64;
-        let (piece, victim) = (&self.pieces[id], &self.pieces[target]);
-        let is_careful = piece.tactics != Tactics::Blunt;
-        let harm = if is_careful && (reach.splashes || matches!(piece.aim, Aim::Best | Aim::Group(_))) {
-            R::harm(self, id, target, distance)
-        } else {
-            1.0
-        };
-        if harm < 0.0 && self.quiet_rounds() < PATIENCE {
-            return 0;
+    pub(super) fn rank_target(&self, id: usize, target: usize, reach: &Reach, distance: i32, salt: u64) -> u64 {
+        let piece = &self.pieces[id];
+        if piece.aim != Aim::Best {
+            return self.rank_as_told(id, target, reach, distance, salt);
         }
+        let harm = R::harm(self, id, target, distance);
+        if self.would_hurt_friends(harm) { 0 } else { self.rank_by_worth(id, target, harm) }
+    }
+
+    #[inline(always)]
+    fn would_hurt_friends(&self, harm: f32) -> bool {
+        harm < 0.0 && self.quiet_rounds() < PATIENCE
+    }
+
+    /// The share of a dangerous enemy that a blow removes, with more for finishing it off.
+    #[inline(always)]
+    fn rank_by_worth(&self, id: usize, target: usize, harm: f32) -> u64 {
+        let victim = &self.pieces[target];
+        let share = lesser(harm.abs() / victim.health as f32, 1.0);
+        let stake = R::menace(self, target) + if victim.is_prize { 3.0 * R::menace(self, id) } else { 0.0 };
+        let focus = if self.pieces[id].tactics == Tactics::Cunning { R::focus(self, id, target) } else { 1.0 };
+        u64::from((share * (1.0 + share) * stake * focus).to_bits()).max(FUTILE)
+    }
+
+    /// For a unit of a mob, or one that has its own `target`.
+    #[inline(never)]
+    fn rank_as_told(&self, id: usize, target: usize, reach: &Reach, distance: i32, salt: u64) -> u64 {
+        const TOP: u64 = u32::MAX as u64;
+        let (piece, health) = (&self.pieces[id], self.pieces[target].health as u64);
+        let is_careful = piece.tactics != Tactics::Blunt;
+        let weighs = is_careful && (reach.splashes || matches!(piece.aim, Aim::Group(_)));
+        let harm = if weighs { R::harm(self, id, target, distance) } else { 1.0 };
         let by_nearness = || TOP - self.distance(id, target) as u64;
-        let by_worth = || {
-            let share = (harm.abs() / victim.health as f32).min(1.0);
-            let stake = R::menace(self, target) + own_menace * if victim.is_prize { 3.0 } else { 0.05 };
-            let focus = if piece.tactics == Tactics::Cunning { R::focus(self, id, target) } else { 1.0 };
-            u64::from((share * (1.0 + share) * stake * focus).to_bits()).max(FUTILE)
-        };
         match piece.aim {
-            Aim::Best => by_worth(),
-            Aim::Nearest => by_nearness(),
-            Aim::Weakest => TOP - victim.health as u64,
-            Aim::Strongest => victim.health as u64 + FUTILE,
+            _ if self.would_hurt_friends(harm) => 0,
+            Aim::Nearest | Aim::Best => by_nearness(),
+            Aim::Weakest => TOP - health,
+            Aim::Strongest => health + FUTILE,
             Aim::Random => (scrambled(salt, target) >> 32) + 2,
             Aim::Group(group) => {
-                (if is_careful { by_worth() } else { by_nearness() }) + u64::from(self.is_in(group, target)) * TOP
+                let rank = if is_careful { self.rank_by_worth(id, target, harm) } else { by_nearness() };
+                rank + u64::from(self.is_in(group, target)) * TOP
             }
         }
     }
+}
+
+/// `f32::min` without its care for NaN, which costs five more instructions.
+#[inline(always)]
+pub fn lesser(a: f32, b: f32) -> f32 {
+    if a < b { a } else { b }
 }
 
 /// Random high bits that are the same each time for one salt and one piece.

@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 
 use super::Fighting;
 use crate::battle::{Battle, Log, Occupant, Status, Visit};
-use crate::field::{Pos, Slope, Tiling, UNREACHABLE};
+use crate::field::{MOST_KINDS, Pos, Slope, Tiling, UNREACHABLE};
 
 /// Where a move ends, and what it costs.
 #[derive(Clone, Copy, Debug)]
@@ -28,14 +28,13 @@ impl Way {
 
 /// How a unit gets over the ground.
 #[derive(Clone, Copy)]
-pub(super) struct Legs {
+pub(super) struct Legs<'a> {
     blockers: u32,
-    /// The kinds of terrain that cost it 1, as bits.
-    easy_terrain: u64,
+    entry_costs: &'a [u8; MOST_KINDS],
     pays_to_turn: bool,
 }
 
-impl Legs {
+impl Legs<'_> {
     #[inline(always)]
     pub fn can_pass(self, occupant: Occupant) -> bool {
         !occupant.is(self.blockers)
@@ -62,7 +61,6 @@ impl Budget {
 pub(super) enum Heights<'a> {
     Straight(Pos),
     Route(Slope<'a>),
-    Zone(&'a [i32]),
 }
 
 pub(super) struct Walk {
@@ -79,30 +77,20 @@ impl<'a, R: Fighting, L: Log> Battle<'a, R, L> {
     }
 
     #[inline(always)]
-    pub(super) fn legs(&self, id: usize) -> Legs {
+    pub(super) fn legs(&self, id: usize) -> Legs<'a> {
         let piece = &self.pieces[id];
-        let is_slowed = self.plan.map.has_obstacles && !piece.flies;
         Legs {
             blockers: Occupant::standing(piece.enemy())
                 | Occupant::BORDER
                 | if piece.flies { 0 } else { Occupant::WALL },
-            easy_terrain: if is_slowed {
-                self.plan.entries[piece.entry as usize].profile.home_terrain
-            } else {
-                u64::MAX
-            },
+            entry_costs: &self.plan.entries[piece.entry as usize].entry_costs,
             pays_to_turn: R::TILING == Tiling::Hex && piece.status == Status::Standing,
         }
     }
 
     #[inline(always)]
-    pub(super) fn entry_cost(&self, legs: Legs, pos: Pos) -> i32 {
-        let map = &self.plan.map;
-        if legs.easy_terrain == u64::MAX || legs.easy_terrain >> map.kind(pos) & 1 == 1 {
-            1
-        } else {
-            map.terrain_at(pos).cost
-        }
+    pub(super) fn entry_cost(&self, legs: Legs<'_>, pos: Pos) -> i32 {
+        legs.entry_costs[self.cells.kind(pos)].into()
     }
 
     #[inline(always)]
@@ -110,7 +98,6 @@ impl<'a, R: Fighting, L: Log> Battle<'a, R, L> {
         match heights {
             Heights::Straight(goal) => R::TILING.distance(pos, goal),
             Heights::Route(slope) => slope.at(self.plan.map.index(pos)),
-            Heights::Zone(costs) => costs[self.plan.map.index(pos)],
         }
     }
 
@@ -130,12 +117,13 @@ impl<'a, R: Fighting, L: Log> Battle<'a, R, L> {
     pub(super) fn heights_to_zone(&self, id: usize, zone: usize) -> Heights<'a> {
         let (plan, piece) = (self.plan, &self.pieces[id]);
         if !plan.map.has_obstacles || piece.flies {
-            return Heights::Zone(plan.distances_to(zone));
+            return Heights::Route(Slope::Everywhere(plan.distances_to(zone)));
         }
         let cells = &plan.zones[zone].cells;
         let now = plan.by_land(self.open_gates).to_zone(&plan.map, zone, cells);
         let is_open = now[plan.map.index(piece.pos)] < UNREACHABLE;
-        Heights::Zone(if is_open { now } else { plan.by_land_at_last().to_zone(&plan.map, zone, cells) })
+        let costs = if is_open { now } else { plan.by_land_at_last().to_zone(&plan.map, zone, cells) };
+        Heights::Route(Slope::Everywhere(costs))
     }
 
     /// Walks toward a cell, until it is in a free one at most `within` from it and in sight of it. No standing enemy
@@ -153,27 +141,29 @@ impl<'a, R: Fighting, L: Log> Battle<'a, R, L> {
     #[inline(never)]
     pub(super) fn approach(&mut self, id: usize, budget: Budget, goal: Pos, within: i32) -> Way {
         if self.plan.map.has_obstacles {
-            self.approach_over_terrain(id, budget, goal, within).rest
+            self.descend_until(id, budget, self.heights_to(id, goal), Some((goal, within))).rest
         } else {
             self.walk_straight(id, budget.points(), R::TILING.course(self.pieces[id].pos, goal), within).rest
         }
     }
 
-    #[inline(never)]
-    fn approach_over_terrain(&mut self, id: usize, budget: Budget, goal: Pos, within: i32) -> Walk {
-        let arrived = |battle: &Self, pos: Pos| battle.in_range(pos, goal, within);
-        match self.heights_to(id, goal) {
-            Heights::Route(slope) => {
-                self.descend_by(id, budget, |battle, pos| slope.at(battle.plan.map.index(pos)), arrived)
-            }
-            _ => self.descend_by(id, budget, |_, pos| R::TILING.distance(pos, goal), arrived),
-        }
-    }
+    
 
     /// Walks downhill as far as the budget goes.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn descend(&mut self, id: usize, budget: Budget, heights: Heights<'_>) -> Walk {
-        self.descend_by(id, budget, |battle, pos| battle.height(heights, pos), |_, _| false)
+        self.descend_until(id, budget, heights, None)
+    }
+
+    /// The same, but only until it is within some range of a cell.
+    #[inline(never)]
+    fn descend_until(&mut self, id: usize, budget: Budget, heights: Heights<'_>, stop: Option<(Pos, i32)>) -> Walk {
+        let arrived = |battle: &Self, pos: Pos| stop.is_some_and(|(goal, range)| battle.in_range(pos, goal, range));
+        let map = &self.plan.map;
+        match heights {
+            Heights::Route(Slope::Everywhere(costs)) => self.descend_by(id, budget, |_, pos| costs[map.index(pos)], arrived),
+            _ => self.descend_by(id, budget, |battle, pos| battle.height(heights, pos), arrived),
+        }
     }
 
     /// Walks downhill, through friends, until the budget is spent or it has `arrived` in a free cell.
@@ -191,28 +181,30 @@ impl<'a, R: Fighting, L: Log> Battle<'a, R, L> {
         while walk.end.spent < points {
             let (here, noise) = (walk.end, self.whim.bits());
             let is_first_of_whole = matches!(budget, Budget::WholeMove(_)) & (here.spent == 0);
-            // The least total cost is the step to take, with noise in its low bits to break ties.
-            let (mut least, mut lowest) = (u64::MAX, level);
-            for (direction, &step) in R::TILING.directions().iter().enumerate() {
-                let (pos, lower) = (here.pos + step, height(self, here.pos + step));
-                if lower >= level || !legs.can_pass(self.at(pos)) {
-                    continue;
-                }
+            let price = |direction: usize| {
                 let turning = if legs.pays_to_turn { R::TILING.turns(here.facing, 1 << direction) } else { 0 };
-                let (price, is_free) = (self.entry_cost(legs, pos) + turning, self.at(pos).is_free());
-                let key =
-                    ((2 * (lower + price) + 3 * i32::from(!is_free)) as u64) << 10 | noise >> (10 * direction) & 1023;
-                if key < least && (here.spent + price <= points || (is_first_of_whole && turning == 0 && is_free)) {
-                    (least, lowest, walk.end) =
-                        (key, lower, Way { pos, facing: direction as u32, spent: here.spent + price });
-                }
+                (self.entry_cost(legs, here.pos + R::TILING.step(direction)) + turning, turning)
+            };
+            // The least total cost is the step to take. Below it come noise, to break ties, and the direction.
+            let mut least = u64::MAX;
+            for (direction, &step) in R::TILING.directions().iter().enumerate() {
+                let (lower, occupant) = (height(self, here.pos + step), self.cells.beside(here.pos, step));
+                let ((price, turning), is_free) = (price(direction), occupant.is_free());
+                let is_affordable = (here.spent + price <= points) | (is_first_of_whole & (turning == 0) & is_free);
+                let cost = u64::from((2 * (lower + price) + 3 * i32::from(!is_free)) as u32);
+                let key = cost << 16 | noise >> (8 * direction) & 0xFF00 | direction as u64;
+                let is_better = (lower < level) & legs.can_pass(occupant) & is_affordable & (key < least);
+                least = select_unpredictable(is_better, key, least);
             }
-            if std::mem::replace(&mut level, lowest) == lowest {
+            if least == u64::MAX {
                 break;
             }
-            if self.at(walk.end.pos).is_free() {
+            let (direction, pos) = (least as usize % 8, here.pos + R::TILING.step(least as usize));
+            walk.end = Way { pos, facing: direction as u32, spent: here.spent + price(direction).0 };
+            level = height(self, pos);
+            if self.at(pos).is_free() {
                 walk.rest = walk.end;
-                if arrived(self, walk.rest.pos) {
+                if arrived(self, pos) {
                     break;
                 }
             }

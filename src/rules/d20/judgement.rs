@@ -42,6 +42,13 @@ impl Fighting for D20 {
         creatures * arms.expected(mode, piece.state.spent, ac, distance)
     }
 
+    /// A natural 20 always hits, so only cover and running out can stop a unit.
+    #[inline(always)]
+    fn hurts_anyone<L: Log>(fight: &Fight<'_, L>, id: usize) -> bool {
+        let card = fight.card(id);
+        !card.arms.is_limited && (card.reach.range == 1 || !fight.plan.map.has_shelter) && card.reach.range > 0
+    }
+
     #[inline(always)]
     fn menace<L: Log>(fight: &Fight<'_, L>, id: usize) -> f32 {
         let piece = &fight.pieces[id];

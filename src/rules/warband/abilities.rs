@@ -4,7 +4,7 @@ use super::attack::{Blow, area_around};
 use super::card::Healing;
 use super::fields::{Ability, Deed, Morale};
 use super::{Fight, Warband};
-use crate::battle::{Log, Orders};
+use crate::battle::{Log, Occupant, Orders};
 use crate::field::{Pos, Tiling};
 use crate::input::Percent;
 use crate::scenario::Tactics;
@@ -24,11 +24,26 @@ enum Action {
 impl<'a, L: Log> Fight<'a, L> {
     /// Moves and uses an ability, if the unit prefers one or one does more than its attack on `target`, or on the
     /// best target near. Gives the steps spent.
+    #[inline(always)]
     pub(super) fn use_ability(&mut self, id: usize, reach: Reach, target: Option<usize>) -> Option<i32> {
+        let has_any = self.card(id).abilities & (Ability::Breath.bit() | Ability::Fear.bit() | Ability::Healing.bit()) != 0;
+        let is_leaving = matches!(self.pieces[id].orders, Orders::Escape(_));
+        if has_any && !is_leaving { self.choose_ability(id, reach, target) } else { None }
+    }
+
+    #[inline(never)]
+    fn choose_ability(&mut self, id: usize, reach: Reach, target: Option<usize>) -> Option<i32> {
         let (card, piece) = (self.card(id), self.pieces[id]);
-        if ![Ability::Breath, Ability::Fear, Ability::Healing].into_iter().any(|ability| card.has(ability))
-            || matches!(piece.orders, Orders::Escape(_))
-        {
+        let near = |radar: usize, range: i32| {
+            self.radars[radar].within(Tiling::Square, piece.pos, reach.steps + range).map(|pos| self.at(pos).id())
+        };
+        let has_victim = card.abilities & (Ability::Breath.bit() | Ability::Fear.bit()) != 0
+            && near(piece.enemy(), 2).chain(near(piece.enemy() + 2, 2)).next().is_some();
+        let has_patient = self.healing(id).is_some_and(|healing| {
+            let mut friends = near(piece.side(), healing.range);
+            healing.area > 1 || friends.any(|friend| self.pieces[friend].health < self.most_health(friend))
+        });
+        if !has_victim && !has_patient {
             return None;
         }
         let is_armed = self.attack_power(id).is_some();
@@ -40,7 +55,8 @@ impl<'a, L: Log> Fight<'a, L> {
         let is_settled = target.is_some() || matches!(piece.orders, Orders::Advance | Orders::Hold) || !is_armed;
         let mut best = |deeds: &[Deed], least: f32| {
             self.best_cell(id, reach.steps, |fight, way| {
-                let options = deeds.iter().filter_map(|&deed| fight.best_use(id, deed, way.pos));
+                let is_of_use = |deed: &&Deed| if **deed == Deed::Heal { has_patient } else { has_victim };
+                let options = deeds.iter().filter(is_of_use).filter_map(|&deed| fight.best_use(id, deed, way.pos));
                 let (worth, action) = options.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|(worth, _)| *worth > least)?;
                 Some((u64::from(worth.to_bits()) << 4 | (15 - way.spent.min(15)) as u64, action))
             })
@@ -91,16 +107,17 @@ impl<'a, L: Log> Fight<'a, L> {
         let worth = |rank: u64| f32::from_bits(rank as u32);
         match deed {
             Deed::Breath if card.has(Ability::Breath) => {
-                let first = self.whim.below(4);
-                let directions = (0..4).map(|turn| Tiling::Square.directions()[(first + turn) % 4]);
-                directions
-                    .map(|direction| (self.breath_worth(id, from, direction), Action::Breathe(direction)))
-                    .max_by(|a, b| a.0.total_cmp(&b.0))
+                let is_enemy = |step: Pos| self.cells.beside(from, step).is(Occupant::of_side(side ^ 1));
+                let aims = |(direction, &step): (usize, &Pos)| u8::from(is_enemy(step) | is_enemy(step * 2)) << direction;
+                let lines = Tiling::Square.directions().iter().enumerate().map(aims).sum();
+                let (best, direction) = self.best_direction(lines, |fight, step| rank(fight.breath_worth(id, from, step)))?;
+                Some((worth(best), Action::Breathe(direction)))
             }
             Deed::Fear if card.has(Ability::Fear) => {
-                let (best, target) =
-                    self.best_near(side ^ 1, from, 1, |fight, enemy, _| rank(fight.fear_worth(enemy)))?;
-                Some((worth(best), Action::Frighten(target)))
+                let (best, step) = self.best_direction(self.standing_around(from, side ^ 1), |fight, step| {
+                    rank(fight.fear_worth(fight.at(from + step).id()))
+                })?;
+                Some((worth(best), Action::Frighten(self.at(from + step).id())))
             }
             Deed::Heal => {
                 let healing = self.healing(id)?;
@@ -118,10 +135,9 @@ impl<'a, L: Log> Fight<'a, L> {
 
     /// The units in the two squares of a breath. A wall stops it.
     fn in_breath(&self, id: usize, from: Pos, direction: Pos) -> impl Iterator<Item = usize> {
-        let squares = [from + direction, from + direction + direction];
-        squares
-            .into_iter()
-            .filter_map(move |pos| self.piece_at(pos).filter(|&other| other != id && self.in_range(from, pos, 2)))
+        let [near, far] = [self.at(from + direction), self.at(from + direction * 2)];
+        let far = far.piece().filter(|_| !near.is(Occupant::WALL));
+        near.piece().into_iter().chain(far).filter(move |&other| other != id)
     }
 
     fn breath_worth(&self, id: usize, from: Pos, direction: Pos) -> f32 {
@@ -154,7 +170,7 @@ impl<'a, L: Log> Fight<'a, L> {
             self.note_attack(side, self.pieces[victim].side() != side);
             self.suffer_attack(victim, slain, luck);
         }
-        struck.iter().for_each(|&victim| self.answer(victim, id));
+        self.follow_through(id, struck.len() as i32, &struck);
     }
 
     /// A step of morale is worth about a tenth of a unit, and the last steps much more.
@@ -252,6 +268,10 @@ impl<'a, L: Log> Fight<'a, L> {
     /// one. Gives the strongest of them, who strikes, and the number of helpers.
     pub(super) fn gather_swarm(&mut self, id: usize, target: usize) -> (usize, i32) {
         let (goal, mut swarm) = (self.pieces[target].pos, Vec::new());
+        let is_alone = self.rules.longest_swarm_range == 1 && self.standing_around(goal, self.pieces[id].side()).is_power_of_two();
+        if is_alone || self.pieces[id].tactics == Tactics::Blunt {
+            return (id, 0);
+        }
         let rating = |fight: &Self, unit: usize| {
             fight.attack_power(unit).map_or(0, |power| power.usual(fight.pieces[unit].health))
         };
@@ -277,8 +297,7 @@ impl<'a, L: Log> Fight<'a, L> {
             0.0
         };
         let apart: f32 = swarm.iter().map(|&unit| expected(unit, 0) - counter).sum();
-        if self.pieces[id].tactics == Tactics::Blunt
-            || swarm.len() < 2
+        if swarm.len() < 2
             || !swarm.contains(&id)
             || expected(strongest, swarm.len() - 1) - counter <= apart
         {

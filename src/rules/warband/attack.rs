@@ -2,11 +2,11 @@
 
 use std::hint::select_unpredictable;
 
-use super::card::{Card, Power};
-use super::fields::{Ability, Rating};
+use super::card::{Card, LARGEST_UNIT, Power};
+use super::fields::{Ability, Morale, Rating};
 use super::{Fight, HOME_TERRAIN, Warband};
 use crate::battle::{Log, Piece, Used};
-use crate::field::{Pos, Tiling};
+use crate::field::{Pos, Terrain, Tiling};
 use crate::input::Percent;
 
 /// By morale, from routed up: the damage that a unit deals and takes, in percent.
@@ -46,7 +46,7 @@ impl Blow {
     /// On open ground, against the whole of the target's defense.
     #[inline(always)]
     fn new(striker: &Piece<'_, Warband>, card: &Card, victim: &Piece<'_, Warband>, victim_card: &Card) -> Self {
-        let defense = &victim_card.defenses[usize::from(card.has(Ability::Magical))];
+        let defense = &victim_card.defenses[card.defense_faced()];
         let (dealt, taken) = (2 * DEALT[striker.state.morale as usize], TAKEN[victim.state.morale as usize]);
         Self {
             dealt,
@@ -55,6 +55,24 @@ impl Blow {
             quarters: 4,
             taken,
             cover: Percent(0),
+        }
+    }
+
+    /// One that is no better than any blow against these cards could be, whatever the morale and the ground.
+    pub fn at_worst<'a>(cards: impl Iterator<Item = &'a Card>, defense: usize, terrain: &[Terrain], has_homes: bool) -> Self {
+        let (mut flat, mut percent) = (0, Percent(0));
+        for card in cards {
+            flat = flat.max(card.defenses[defense].flat.at(card.epic_health.unwrap_or(LARGEST_UNIT)));
+            percent = percent.max(card.defenses[defense].percent);
+        }
+        let walls = terrain.iter().flat_map(|kind| kind.fortification).max().unwrap_or(0);
+        Self {
+            dealt: 2 * DEALT[Morale::Poor as usize],
+            flat,
+            percent,
+            quarters: 4,
+            taken: sheltered(TAKEN[Morale::Fanatical as usize], has_homes, walls),
+            cover: terrain.iter().map(|kind| kind.cover).max().unwrap_or_default(),
         }
     }
 
@@ -77,6 +95,12 @@ impl Blow {
         let scale = u128::from(SCALE) * u128::from(Percent::WHOLE);
         ((u128::from(scaled) * u128::from(Percent::WHOLE - self.cover.0) + scale / 2) / scale) as i32
     }
+}
+
+/// The damage taken, in percent, once home terrain and fortification are counted.
+#[inline(always)]
+fn sheltered(taken: i32, is_at_home: bool, fortification: i32) -> i32 {
+    (taken - HOME_BONUS * i32::from(is_at_home) - 10 * fortification).max(LEAST_TAKEN)
 }
 
 /// The squares of an area, around its centre.
@@ -117,20 +141,20 @@ impl<'a, L: Log> Fight<'a, L> {
         if self.rules.has_terrain { self.on_terrain(blow, id, target, distance) } else { blow }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn on_terrain(&self, blow: Blow, id: usize, target: usize, distance: i32) -> Blow {
-        let at_home = |unit: usize| HOME_BONUS * i32::from(self.is_home_to(unit, self.pieces[target].pos));
-        let taken = (blow.taken - at_home(target) - 10 * self.fortification(target)).max(LEAST_TAKEN);
+        let (victim, terrain) = (&self.pieces[target], self.terrain_under(target));
         Blow {
-            dealt: blow.dealt + 2 * at_home(id),
-            taken,
-            cover: if distance > 1 { self.terrain_under(target).cover } else { Percent(0) },
+            dealt: blow.dealt + 2 * HOME_BONUS * i32::from(self.is_home_to(id, victim.pos)),
+            taken: sheltered(blow.taken, self.is_home_to(target, victim.pos), terrain.fortification[victim.side()]),
+            cover: if distance > 1 { terrain.cover } else { Percent(0) },
             ..blow
         }
     }
 
+    #[inline(always)]
     fn is_home_to(&self, id: usize, pos: Pos) -> bool {
-        self.card(id).home_terrain >> self.plan.map.kind(pos) & 1 == 1
+        self.card(id).home_terrain >> self.cells.kind(pos) & 1 == 1
     }
 
     /// The quarters of its defense that a target keeps against an attack from a square.
@@ -145,20 +169,21 @@ impl<'a, L: Log> Fight<'a, L> {
     #[inline(always)]
     pub(super) fn plain_attack(&mut self, id: usize, card: &Card, rating: &Rating, target: usize) {
         let rating = rating.at(self.pieces[id].health).max(1);
-        let (slain, answers) = match self.rules.has_terrain || card.has(Ability::Magical) {
+        let slain = match self.rules.has_terrain || card.has(Ability::Magical) {
             false => self.strike(id, card, target, rating, Force::Plain),
-            true => (self.strike_with(id, target, rating, Force::Swarm(0)), true),
+            true => self.strike_with(id, target, rating, Force::Swarm(0)),
         };
-        self.despair_of(id, slain);
-        if answers {
-            self.answer(target, id);
-        }
+        self.follow_through(id, slain, &[target]);
     }
 
     /// Any attack, with its heroes' help and its area.
     pub(super) fn attack(&mut self, id: usize, target: usize, helpers: i32) {
         let Some(rating) = self.draw_weapon(id) else { return };
         let (card, side) = (self.card(id), self.pieces[id].side);
+        if card.area == 1 && !self.pieces[id].has_heroes {
+            let slain = self.strike_with(id, target, rating, Force::Swarm(helpers));
+            return self.follow_through(id, slain, &[target]);
+        }
         let assists = self.assist(id, target);
         let rating = assists.iter().fold(rating, |rating, assist| (rating + assist.bonus).min(HIGHEST_RATING));
         let mut struck = std::mem::take(&mut self.scratch.struck);
@@ -170,20 +195,24 @@ impl<'a, L: Log> Fight<'a, L> {
         self.whim.shuffle(&mut struck);
         let slain = struck.iter().map(|&victim| self.strike_with(id, victim, rating, Force::Swarm(helpers))).sum();
         assists.into_iter().for_each(|assist| self.pay_for_assist(id, assist));
-        self.despair_of(id, slain);
-        struck.iter().for_each(|&victim| self.answer(victim, id));
+        self.follow_through(id, slain, &struck);
         self.scratch.struck = struck;
     }
 
-    /// The morale event of an attack that slew nobody.
+    /// The morale event of an attack that slew nobody, and the answers of those who were struck.
     #[inline(always)]
-    fn despair_of(&mut self, id: usize, slain: i32) {
+    pub(super) fn follow_through(&mut self, id: usize, slain: i32, struck: &[usize]) {
         self.suffer_many(id, u32::from(slain == 0), || "it slew nobody".into());
+        for &victim in struck {
+            if self.card(victim).answers {
+                self.answer(victim, id);
+            }
+        }
     }
 
     /// What a unit does to one that has attacked it.
     #[inline(never)]
-    pub(super) fn answer(&mut self, id: usize, attacker: usize) {
+    fn answer(&mut self, id: usize, attacker: usize) {
         let card = self.card(id);
         if card.is_war_devil && self.pieces[id].is_on_field() {
             self.suffer(attacker, "the war devil still stands");
@@ -211,12 +240,12 @@ impl<'a, L: Log> Fight<'a, L> {
     #[inline(never)]
     fn strike_with(&mut self, id: usize, target: usize, rating: i32, force: Force) -> i32 {
         self.mark(id, Used::ACTED);
-        self.strike(id, self.card(id), target, rating, force).0
+        self.strike(id, self.card(id), target, rating, force)
     }
 
-    /// Rolls against one unit. Gives the number slain, and whether that unit [answers](Card::answers).
+    /// Rolls against one unit. Gives the number slain.
     #[inline(always)]
-    fn strike(&mut self, id: usize, card: &Card, target: usize, rating: i32, force: Force) -> (i32, bool) {
+    fn strike(&mut self, id: usize, card: &Card, target: usize, rating: i32, force: Force) -> i32 {
         let (striker, victim) = (&self.pieces[id], &self.pieces[target]);
         let (side, victim_card, health, is_enemy) =
             (striker.side(), victim.card, victim.health, force == Force::Plain || victim.side != striker.side);
@@ -236,11 +265,11 @@ impl<'a, L: Log> Fight<'a, L> {
         self.tell(|fight| fight.strike_line(id, target, (rating, roll), blow, force == Force::Counter));
         self.note_attack(side, (slain > 0) & is_enemy);
         self.suffer_attack(target, slain, luck);
-        (slain, victim_card.answers)
+        slain
     }
 
     /// Applies terrain to a blow, and notes that home terrain or magic has come into play.
-    #[inline(never)]
+    #[inline(always)]
     fn in_special_play(&mut self, blow: Blow, id: usize, target: usize) -> Blow {
         let pos = self.pieces[target].pos;
         for unit in [id, target] {

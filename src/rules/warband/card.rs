@@ -13,7 +13,7 @@ use crate::scenario::Entry;
 use crate::tactics::Reach;
 
 const SMALLEST_UNIT: i32 = 5;
-const LARGEST_UNIT: i32 = 500;
+pub const LARGEST_UNIT: i32 = 500;
 const LARGEST_EPIC_UNIT: i32 = 5;
 
 /// Where a rating comes from.
@@ -61,6 +61,8 @@ pub struct Card {
     pub abilities: u32,
     /// The rating of a unit that only ever moves and makes one ordinary attack.
     pub plain_attack: Option<Rating>,
+    /// At this health or more it can hurt every enemy.
+    pub hurts_anyone_from: i32,
     /// Attacking it has consequences: it counters, or is a war devil.
     pub answers: bool,
     /// It stays at good morale, with no events and no fear.
@@ -245,6 +247,7 @@ impl Card {
                 None
             },
 
+            hurts_anyone_from: i32::MAX,
             answers: is_war_devil || has(Ability::Counter),
             attack,
             uses: keys.uses,
@@ -304,6 +307,12 @@ impl Card {
     #[inline(always)]
     pub fn has(&self, ability: Ability) -> bool {
         self.abilities & ability.bit() != 0
+    }
+
+    /// Which of a target's `defenses` its attacks meet.
+    #[inline(always)]
+    pub fn defense_faced(&self) -> usize {
+        self.has(Ability::Magical).into()
     }
 
     pub fn profile(&self) -> Profile {

@@ -80,6 +80,7 @@ impl<L: Log> Fight<'_, L> {
     }
 
     /// Has each healer heal the unit, once a round. Before an attack, only if that is worth more than assisting.
+    #[inline]
     pub(super) fn tend(&mut self, id: usize, is_before_attack: bool) {
         for &hero in self.heroes_with(id) {
             let (keys, state) = (&self.rules.heroes[hero].keys, self.record.heroes[hero]);
@@ -117,6 +118,7 @@ impl<L: Log> Fight<'_, L> {
     }
 
     /// Each hero's free try at raising the unit's morale.
+    #[inline]
     pub(super) fn bolster(&mut self, id: usize) {
         for &hero in self.heroes_with(id) {
             let (card, morale) = (&self.rules.heroes[hero], self.pieces[id].state.morale);

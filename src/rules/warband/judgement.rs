@@ -1,12 +1,13 @@
 //! What tactics need to know: reach, expected damage and danger.
 
 use super::attack::{Blow, DEALT, area_around};
+use super::card::{Card, LARGEST_UNIT};
 use super::fields::{Ability, Morale};
 use super::{Fight, Warband};
 use crate::battle::Log;
 use crate::field::Pos;
 use crate::input::Percent;
-use crate::tactics::{Fighting, Reach};
+use crate::tactics::{Fighting, Reach, lesser};
 
 /// The share of its worth that an attack keeps when it will be countered.
 const COUNTERED: f32 = 0.6;
@@ -16,10 +17,19 @@ impl Blow {
     #[inline(always)]
     pub fn expected(self, rating: i32) -> f32 {
         let (dealt, rating) = (self.dealt as f32 * 0.005, rating as f32);
-        let highest = (rating * dealt - self.flat as f32).max(0.0);
+        let highest = rating * dealt - self.flat as f32;
         let share = |percent: Percent| 1.0 - percent.0 as f32 * (1.0 / Percent::WHOLE as f32);
         let scale = share(self.percent) * share(self.cover) * self.taken as f32 * 0.01;
         if highest * scale < 0.499 { 0.0 } else { highest * (highest + dealt) / (2.0 * rating * dealt) * scale }
+    }
+}
+
+impl Card {
+    /// The least health at which its highest roll slays anyone with such a blow.
+    pub fn health_to_hurt(&self, blow: Blow) -> i32 {
+        let power = self.attack.as_ref().filter(|_| self.uses.is_none());
+        let hurts = |&health: &i32| power.is_some_and(|power| blow.expected(power.usual(health)) > 0.0);
+        (1..=LARGEST_UNIT).find(hurts).unwrap_or(i32::MAX)
     }
 }
 
@@ -38,7 +48,7 @@ impl<L: Log> Fight<'_, L> {
 
     #[inline(always)]
     fn harm_to(&self, id: usize, target: usize, rating: i32, distance: i32) -> f32 {
-        let slain = self.blow(id, target, distance).expected(rating).min(self.pieces[target].health as f32);
+        let slain = lesser(self.blow(id, target, distance).expected(rating), self.pieces[target].health as f32);
         let card = self.card(target);
         let is_countered = card.has(Ability::Counter)
             & (distance <= card.reach.range)
@@ -62,6 +72,9 @@ impl<L: Log> Fight<'_, L> {
 
     fn harm_to_area(&self, id: usize, target: usize, rating: i32, distance: i32) -> f32 {
         let card = self.card(id);
+        if card.area == 1 {
+            return self.harm_to(id, target, rating, distance);
+        }
         let (mut harm, mut hits_friends) = (0.0, false);
         for other in area_around(self.pieces[target].pos, card.area)
             .filter_map(|pos| self.piece_at(pos))
@@ -96,6 +109,11 @@ impl Fighting for Warband {
             Some(rating) => fight.harm_to(id, target, rating.at(fight.pieces[id].health).max(1), distance),
             None => fight.harm_by_any_means(id, target, distance),
         }
+    }
+
+    #[inline(always)]
+    fn hurts_anyone<L: Log>(fight: &Fight<'_, L>, id: usize) -> bool {
+        fight.pieces[id].health >= fight.card(id).hurts_anyone_from
     }
 
     #[inline(always)]

@@ -59,10 +59,10 @@ impl<L: Log> Fight<'_, L> {
 
     /// Has a leaderless unit keep 50 and shed the rest.
     pub(super) fn splinter(&mut self, id: usize) {
-        let (parent, card) = (self.pieces[id], self.card(id));
-        if parent.state.leader != Leader::None || parent.health <= LARGEST_WITHOUT_LEADER {
+        if self.pieces[id].state.leader != Leader::None || self.pieces[id].health <= LARGEST_WITHOUT_LEADER {
             return;
         }
+        let (parent, card) = (self.pieces[id], self.card(id));
         let morale = match parent.state.morale {
             _ if card.is_steady && !parent.is_broken => Morale::Good,
             Morale::Routed | Morale::Miserable | Morale::Poor if !card.has(Ability::Desperate) || parent.is_broken => {

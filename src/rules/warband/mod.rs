@@ -14,6 +14,7 @@ mod losses;
 mod morale;
 mod turn;
 
+use attack::Blow;
 use card::{Card, HeroCard};
 use events::Events;
 use fields::{Ability, HeroKeys, HouseKeys, Morale, UnitKeys};
@@ -138,12 +139,20 @@ impl Book for Warband {
     fn read(setup: &Setup) -> Result<Self, Problems> {
         let terrain = setup.map.kinds()?;
         let heroes = read_all(&setup.heroes, |hero| HeroCard::read(&hero.fields))?;
-        let cards = read_all(&setup.entries, |entry| Card::read(entry, &heroes, &terrain))?;
+        let mut cards = read_all(&setup.entries, |entry| Card::read(entry, &heroes, &terrain))?;
+        let has_homes = cards.iter().any(|card| card.home_terrain != 0);
+        let stoutest = [0, 1].map(|side| {
+            let own = cards.iter().zip(&setup.entries).filter(|(_, entry)| entry.side == side);
+            [0, 1].map(|magical| Blow::at_worst(own.clone().map(|(card, _)| card), magical, &terrain, has_homes))
+        });
+        for (card, entry) in cards.iter_mut().zip(&setup.entries) {
+            card.hurts_anyone_from = card.health_to_hurt(stoutest[entry.side ^ 1][card.defense_faced()]);
+        }
         let has_leaderless_units = cards.iter().any(|card| card.leader == Leader::None);
         let longest_swarm_range =
             cards.iter().filter(|card| card.has(Ability::Swarming)).map(|card| card.reach.range).max().unwrap_or(0);
         let has_terrain = terrain.iter().any(|kind| kind.cover.0 > 0 || kind.fortification != [0; 2])
-            || cards.iter().any(|card| card.home_terrain != 0);
+            || has_homes;
         Ok(Self {
             cards,
             heroes,

@@ -1,6 +1,7 @@
 //! A round, and a unit's turn in it.
 
 use super::fields::{Ability, Morale};
+use super::leaders::Leader;
 use super::{Fight, PUSH, Warband};
 use crate::battle::{Aim, Log, Orders, Status};
 use crate::scenario::{ATTACKER, DEFENDER, Tactics};
@@ -57,8 +58,12 @@ impl<L: Log> Fight<'_, L> {
     /// The turn of a unit that has heroes, abilities to choose among, or more than one attack.
     #[inline(never)]
     fn take_full_turn(&mut self, id: usize) {
-        self.splinter(id);
-        self.bolster(id);
+        if self.pieces[id].state.leader == Leader::None {
+            self.splinter(id);
+        }
+        if self.pieces[id].has_heroes {
+            self.bolster(id);
+        }
         let (card, from) = (self.card(id), self.pieces[id].pos);
         let mut reach = Warband::reach(self, id);
         if i32::from(self.pieces[id].state.acted_in) == self.round {
