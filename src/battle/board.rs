@@ -179,8 +179,8 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
     #[inline(always)]
     pub fn note_attack(&mut self, side: usize, hurt: bool) {
         self.last_blows[usize::from(hurt)] = self.round;
-        if self.record.first_strike == 0 && hurt {
-            (self.record.first_strike, self.record.first_blood) = (1 << side, self.round);
+        if self.record.first_strike == 0 {
+            (self.record.first_strike, self.record.first_blood) = (u8::from(hurt) << side, self.round);
         }
     }
 
@@ -198,11 +198,16 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
     }
 
     /// Takes a piece off the field.
-    #[inline]
+    #[inline(always)]
     fn lift(&mut self, id: usize) {
+        self.cells.set(R::TILING, self.pieces[id].pos, Occupant::FREE);
+        self.take_off_radar(id);
+    }
+
+    #[inline(always)]
+    fn take_off_radar(&mut self, id: usize) {
         let piece = &self.pieces[id];
         let (slot, pos, side) = (piece.slot, piece.pos, piece.side());
-        self.cells.set(R::TILING, pos, Occupant::FREE);
         self.force[piece.radar()] -= i64::from(piece.men);
         if let Some(moved) = self.radars[piece.radar()].remove(slot, pos) {
             self.pieces[moved].slot = slot;
@@ -294,7 +299,7 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
     /// Makes a piece on the field standing or routed.
     #[inline]
     pub fn set_status(&mut self, id: usize, status: Status) {
-        self.lift(id);
+        self.take_off_radar(id);
         self.set_down(id, self.pieces[id].pos, status);
         self.pieces[id].delays = Delays::default();
     }

@@ -123,7 +123,8 @@ impl<M: Room> Cells<M> {
         if M::IS_SNUG {
             pos.slot() % SNUG_SLOTS + (MARGIN + step).slot()
         } else {
-            (pos + step).y() as usize * self.stride + (pos + step).x() as usize
+            let place = |pos: Pos| pos.y() as usize * self.stride + pos.x() as usize;
+            place(pos) + place(MARGIN + step) - place(MARGIN)
         }
     }
 
@@ -160,7 +161,12 @@ impl<M: Room> Cells<M> {
     /// The kind of terrain in a cell.
     #[inline(always)]
     pub fn kind(&self, pos: Pos) -> usize {
-        usize::from(self.around(pos).0[3]) % MOST_KINDS
+        self.kind_beside(pos, Pos::HERE)
+    }
+
+    #[inline(always)]
+    pub fn kind_beside(&self, pos: Pos, step: Pos) -> usize {
+        usize::from(self.spot(pos, step).around.0[3]) % MOST_KINDS
     }
 
     #[inline(always)]

@@ -151,8 +151,8 @@ impl Plan {
     }
 
     fn can_reach(&self, entry: &Contingent, zone: usize) -> bool {
-        let costs = self.by_land_at_last().to_zone(&self.map, zone, &self.zones[zone].cells);
-        let leads_there = |&pos: &Pos| costs[self.map.index(pos)] < UNREACHABLE;
+        let flood = self.by_land_at_last().to_zone(&self.map, zone, &self.zones[zone].cells);
+        let leads_there = |&pos: &Pos| flood.heights[self.map.index(pos)] < UNREACHABLE;
         // A line is drawn up somewhere on its own side of the middle.
         let home = self.armies[entry.side].home;
         let is_homeward = |&pos: &Pos| 2 * self.map.depth_from(home, pos) + 1 < self.map.extent_from(home).0.max(2);

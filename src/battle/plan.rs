@@ -8,7 +8,7 @@ use super::lines::Lines;
 use super::objectives::Objectives;
 use super::orders::{Aim, Names, Orders};
 use crate::dice::{Chance, Dice};
-use crate::field::{Edge, Facing, MOST_KINDS, Map, Pos, Routes, Tiling};
+use crate::field::{Edge, Facing, Flood, MOST_KINDS, Map, Pos, Routes, Tiling};
 use crate::input::{OneOf, Percent, Problem, Problems};
 use crate::scenario::{ATTACKER, DEFENDER, Entry, Ground, SIDES, Setup, Tactics};
 
@@ -320,6 +320,11 @@ impl Plan {
     /// The straight distance from every cell to a zone, by [`Map::index`].
     #[inline]
     pub fn distances_to(&self, zone: usize) -> &[i32] {
+        &self.flight_to(zone).heights
+    }
+
+    #[inline]
+    pub fn flight_to(&self, zone: usize) -> &Flood {
         let by_air = self.by_air.get_or_init(|| Routes::new(&self.map, self.zones.len(), |_| Some(1)));
         by_air.to_zone(&self.map, zone, &self.zones[zone].cells)
     }

@@ -8,4 +8,4 @@ mod sums;
 pub use distribution::Distribution;
 pub use notation::{Dice, MOST_SIDES};
 pub use stream::{Chance, Stream, Whim, one_of};
-pub use sums::{Pool, Sums};
+pub use sums::{Pool, Sums, Table};

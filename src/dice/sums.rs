@@ -7,7 +7,7 @@ const MOST_ENTRIES: usize = 48_000;
 
 /// One distribution, ready to draw from.
 #[derive(Debug)]
-struct Table {
+pub struct Table {
     least: i32,
     /// A draw gives the first result whose bound it does not exceed.
     bounds: Box<[u64]>,
@@ -17,7 +17,7 @@ struct Table {
 }
 
 impl Table {
-    fn new(distribution: &Distribution) -> Self {
+    pub fn new(distribution: &Distribution) -> Self {
         let mut below = 0.0;
         let mut bounds: Box<[u64]> = (distribution.outcomes())
             .map(|(_, chance)| {
@@ -38,7 +38,7 @@ impl Table {
     }
 
     #[inline(always)]
-    fn draw(&self, bits: u64) -> i64 {
+    pub fn draw(&self, bits: u64) -> i64 {
         let mut index = usize::from(self.guide[(bits >> self.shift) as usize]);
         while self.bounds[index] < bits {
             index += 1;
@@ -108,6 +108,11 @@ impl Pool {
 
     pub fn dice(&self) -> &Dice {
         &self.dice
+    }
+
+    /// The chances of one roll, if it keeps tables.
+    pub fn distribution(&self) -> Option<Distribution> {
+        self.sums.as_ref().and(Distribution::of(&self.dice)).map(|one| one.clamped(self.bounds.0, self.bounds.1))
     }
 
     /// The mean of one roll.

@@ -120,6 +120,22 @@ const TURNS: [[u8; 64]; 8] = {
     table
 };
 
+/// The facings whose arcs hold a hex. Those to the east and west end at three half hexes across for each row down.
+#[inline(never)]
+const fn hex_bearing(x: i32, y: i32) -> u8 {
+    let (is_level, is_slanted) = ((x.abs() >= 3 * y.abs()) as u8, (x.abs() <= 3 * y.abs()) as u8);
+    let (is_north, is_south) = (is_slanted & (y < 0) as u8, is_slanted & (y > 0) as u8);
+    let (eastern, western) = (is_level | is_north << 1 | is_south << 5, is_level << 3 | is_north << 2 | is_south << 4);
+    ((x >= 0) as u8 * eastern) | ((x <= 0) as u8 * western)
+}
+
+/// The size of a set of directions. Older processors have no instruction for it.
+#[inline(always)]
+pub fn count_directions(set: u8) -> u8 {
+    const IN_THREE_BITS: u32 = 0x3221_2110;
+    ((IN_THREE_BITS >> (4 * (set & 7)) & 3) + (IN_THREE_BITS >> (4 * (set >> 3 & 7)) & 3)) as u8
+}
+
 /// The members of a set of directions.
 #[inline(always)]
 pub fn directions_in(mut set: u8) -> impl Iterator<Item = usize> {
@@ -228,21 +244,19 @@ impl Tiling {
         if self == Self::Square {
             return 0b11_1111;
         }
-        // By the signs of x, of y, and of how far past 30° the line is: 3 half hexes across for each row down.
-        const ARCS: [u8; 32] = {
-            let (mut table, mut entry) = ([0; 32], 0);
-            while entry < 27 {
-                let (x, y, slope) = (entry % 3, entry / 3 % 3, entry / 9);
-                let (level, slant) = ((slope >= 1) as u8, (slope <= 1) as u8);
-                let eastern = level | slant * [0b10, 0, 0b10_0000][y];
-                let western = level << 3 | slant * [0b100, 0, 0b1_0000][y];
-                table[entry] = [western, western | eastern, eastern][x];
+        static NEAR: [[u8; 64]; 32] = {
+            let (mut table, mut entry) = ([[0; 64]; 32], 0);
+            while entry < 32 * 64 {
+                table[entry / 64][entry % 64] = hex_bearing(entry as i32 % 64 - 32, entry as i32 / 64 - 16);
                 entry += 1;
             }
             table
         };
         let (x, y) = (to.x() - from.x(), to.y() - from.y());
-        ARCS[(13 + x.signum() + 3 * y.signum() + 9 * (x.abs() - 3 * y.abs()).signum()) as usize % 32]
+        match NEAR.get((y + 16) as usize).and_then(|row| row.get((x + 32) as usize)) {
+            Some(&bearing) => bearing,
+            None => hex_bearing(x, y),
+        }
     }
 
     /// The movement that it costs to turn from `facing` to the nearest of a set of facings.

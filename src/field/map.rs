@@ -89,6 +89,13 @@ impl Map {
         pos.y() as usize * self.stride + pos.x() as usize
     }
 
+    /// The place of the cell one `step` from `pos`. Where the step is a constant, its offset is worked out once.
+    #[inline(always)]
+    pub fn index_beside(&self, pos: Pos, step: Pos) -> usize {
+        const ANY: Pos = Pos::new(Map::BORDER, Map::BORDER);
+        self.index(pos) + self.index(ANY + step) - self.index(ANY)
+    }
+
     /// The length of one row of such a table.
     pub fn stride(&self) -> usize {
         self.stride

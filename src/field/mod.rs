@@ -8,9 +8,9 @@ mod radar;
 mod room;
 mod routes;
 
-pub use grid::{Cell, CellRange, Course, Edge, Facing, Tiling, directions_in};
+pub use grid::{Cell, CellRange, Course, Edge, Facing, Tiling, count_directions, directions_in};
 pub use map::{MOST_KINDS, Map, Terrain};
 pub use pos::{Pos, ROW_SLOTS};
 pub use radar::{Radar, Sighting};
 pub use room::{Lineup, Room, SNUG_PIECES, Snug, Vast};
-pub use routes::{Routes, Slope, UNREACHABLE};
+pub use routes::{Flood, Routes, Slope, UNREACHABLE};

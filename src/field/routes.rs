@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use super::{Map, Pos};
 
 pub const UNREACHABLE: i32 = 1 << 28;
-/// The most distances that the widest layer may hold, at 4 bytes each.
+/// The most distances that the widest layer may hold, at 5 bytes each.
 const MOST_DISTANCES: usize = 10_000_000;
 const BLOCK_GROWTH: i32 = 8;
 const NO_REGION: u32 = u32::MAX;
@@ -19,17 +19,25 @@ struct Regions {
     cells: Vec<Vec<Pos>>,
 }
 
+/// The way from every cell to one goal.
+pub struct Flood {
+    /// The cost of walking there.
+    pub heights: Box<[i32]>,
+    /// The directions in which the cheapest walks start, as bits.
+    pub ways: Box<[u8]>,
+}
+
 /// Distances to each of a set of regions, each known only within the next larger region that holds it.
 struct Layer {
     regions: Regions,
-    slopes: Vec<OnceLock<Box<[i32]>>>,
+    slopes: Vec<OnceLock<Flood>>,
 }
 
 /// The cost of walking from any cell to one goal.
 #[derive(Clone, Copy)]
 pub enum Slope<'a> {
     /// By [`Map::index`].
-    Everywhere(&'a [i32]),
+    Everywhere(&'a Flood),
     /// By each cell's place in one region, and unknown outside it.
     Within { of: &'a [(u32, u32)], region: u32, heights: &'a [i32] },
 }
@@ -38,7 +46,7 @@ impl Slope<'_> {
     #[inline(always)]
     pub fn at(self, index: usize) -> i32 {
         match self {
-            Self::Everywhere(heights) => heights[index],
+            Self::Everywhere(flood) => flood.heights[index],
             Self::Within { of, region, heights } if of[index].0 == region => heights[of[index].1 as usize],
             Self::Within { .. } => UNREACHABLE,
         }
@@ -54,7 +62,7 @@ pub struct Routes {
     costs: Vec<u8>,
     /// From single cells up to the regions of the whole map.
     layers: OnceLock<Vec<Layer>>,
-    to_zones: Vec<OnceLock<Box<[i32]>>>,
+    to_zones: Vec<OnceLock<Flood>>,
 }
 
 impl Routes {
@@ -65,27 +73,43 @@ impl Routes {
         Self { costs, layers: OnceLock::new(), to_zones: (0..zones).map(|_| OnceLock::new()).collect() }
     }
 
-    /// The cost from every cell to the nearest of a zone's cells, by [`Map::index`].
+    /// The way from every cell to the nearest of a zone's cells, by [`Map::index`].
     #[inline]
-    pub fn to_zone(&self, map: &Map, zone: usize, cells: &[Pos]) -> &[i32] {
+    pub fn to_zone(&self, map: &Map, zone: usize, cells: &[Pos]) -> &Flood {
         self.to_zones[zone].get_or_init(|| self.flood(map, cells, map.table_len(), Some))
     }
 
     /// The slope that leads a walker at `from` toward `to`, or `None` if there is no way.
-    #[inline]
+    #[inline(always)]
     pub fn toward(&self, map: &Map, from: Pos, to: Pos) -> Option<Slope<'_>> {
         let (from, to) = (map.index(from), map.index(to));
-        let layers = self.layers.get_or_init(|| self.build_layers(map));
+        match self.layers.get_or_init(|| self.build_layers(map)).as_slice() {
+            [cells, whole] if whole.regions.of[from].0 == whole.regions.of[to].0 => self.across_the_map(map, cells, to),
+            layers => self.toward_by_blocks(map, layers, from, to),
+        }
+    }
+
+    /// The slope over the whole map to the region of a layer that holds a cell.
+    #[inline(always)]
+    fn across_the_map<'a>(&self, map: &Map, layer: &'a Layer, to: usize) -> Option<Slope<'a>> {
+        let goal = layer.regions.of[to].0 as usize;
+        let flood = || self.flood(map, &layer.regions.cells[goal], map.table_len(), Some);
+        Some(Slope::Everywhere(layer.slopes.get(goal)?.get_or_init(flood)))
+    }
+
+    #[inline(never)]
+    fn toward_by_blocks<'a>(&self, map: &Map, layers: &'a [Layer], from: usize, to: usize) -> Option<Slope<'a>> {
         let [layer, wider] =
             layers.array_windows().find(|[_, wider]| wider.regions.of[from].0 == wider.regions.of[to].0)?;
-        let (goal, within, of) = (layer.regions.of[to].0 as usize, wider.regions.of[to].0, &wider.regions.of);
-        let (slope, goals) = (layer.slopes.get(goal)?, || &layer.regions.cells[goal]);
         if std::ptr::eq(wider, layers.last()?) {
-            return Some(Slope::Everywhere(slope.get_or_init(|| self.flood(map, goals(), map.table_len(), Some))));
+            return self.across_the_map(map, layer, to);
         }
-        let place = |index: usize| (of[index].0 == within).then_some(of[index].1 as usize);
-        let heights = slope.get_or_init(|| self.flood(map, goals(), wider.regions.cells[within as usize].len(), place));
-        Some(Slope::Within { of, region: within, heights })
+        let (goal, region, of) = (layer.regions.of[to].0 as usize, wider.regions.of[to].0, &wider.regions.of);
+        let flood = layer.slopes.get(goal)?.get_or_init(|| {
+            let place = |index: usize| (of[index].0 == region).then_some(of[index].1 as usize);
+            self.flood(map, &layer.regions.cells[goal], wider.regions.cells[region as usize].len(), place)
+        });
+        Some(Slope::Within { of, region, heights: &flood.heights })
     }
 
     fn build_layers(&self, map: &Map) -> Vec<Layer> {
@@ -120,21 +144,25 @@ impl Routes {
     }
 
     /// Dijkstra outward from the goals, over the cells to which `place` gives a slot.
-    fn flood(&self, map: &Map, goals: &[Pos], len: usize, place: impl Fn(usize) -> Option<usize>) -> Box<[i32]> {
-        let mut heights = vec![UNREACHABLE; len].into_boxed_slice();
+    fn flood(&self, map: &Map, goals: &[Pos], len: usize, place: impl Fn(usize) -> Option<usize>) -> Flood {
+        let (mut heights, mut ways) = (vec![UNREACHABLE; len], vec![0; len]);
         let mut pending = BinaryHeap::new();
-        let mut offer = |pending: &mut BinaryHeap<Reverse<(i32, Pos)>>, pos: Pos, height: i32| {
+        let mut offer = |pending: &mut BinaryHeap<Reverse<(i32, Pos)>>, pos: Pos, height: i32, way: u8| {
             let index = map.index(pos);
-            if let Some(slot) = place(index).filter(|&slot| self.costs[index] > 0 && height < heights[slot]) {
-                heights[slot] = height;
+            let Some(slot) = place(index).filter(|&slot| self.costs[index] > 0 && height <= heights[slot]) else { return };
+            if height < heights[slot] {
+                (heights[slot], ways[slot]) = (height, 0);
                 pending.push(Reverse((height + i32::from(self.costs[index]), pos)));
             }
+            ways[slot] |= way;
         };
-        goals.iter().for_each(|&goal| offer(&mut pending, goal, 0));
+        goals.iter().for_each(|&goal| offer(&mut pending, goal, 0, 0));
         while let Some(Reverse((height, pos))) = pending.pop() {
-            map.tiling.directions().iter().for_each(|&step| offer(&mut pending, pos + step, height));
+            for (direction, &step) in map.tiling.directions().iter().enumerate() {
+                offer(&mut pending, pos - step, height, 1 << direction);
+            }
         }
-        heights
+        Flood { heights: heights.into(), ways: ways.into() }
     }
 }
 

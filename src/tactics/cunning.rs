@@ -4,7 +4,7 @@ use super::strike::Leash;
 use super::walk::Budget;
 use super::{Fighting, Reach, Way};
 use crate::battle::{Battle, Log, Orders};
-use crate::field::{Pos, Sighting};
+use crate::field::{Pos, Sighting, count_directions};
 
 /// The most turns running that a unit waits for the enemy to come to it.
 const PATIENCE: u16 = 3;
@@ -44,6 +44,15 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         1.0 + 0.15 * terrain.fortification[piece.side()] as f32 + 0.4 * terrain.cover.share() as f32 + at_home
     }
 
+    /// How good a cell, so many steps away, is to strike `target` from: about 1 for an ordinary one.
+    #[inline(always)]
+    pub(super) fn worth_of_post(&self, id: usize, close: i32, (pos, steps): (Pos, i32), target: usize) -> f32 {
+        let exposure = 1.0 - 0.08 * f32::from(count_directions(self.standing_around(pos, self.pieces[id].enemy())));
+        let vantage = if close > 1 { 1.0 } else { R::vantage(self, pos, target) };
+        let shelter = if self.plan.map.terrain.len() > 2 { self.shelter(id, pos) } else { 1.0 };
+        vantage * shelter * exposure - 0.01 * steps as f32
+    }
+
     /// The way to the best cell to strike `target` from, if that is not simply the nearest.
     #[inline(never)]
     pub(super) fn cunning_way(
@@ -53,9 +62,8 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         target: usize,
         leash: Option<&Leash<'_>>,
     ) -> Option<Way> {
-        let (from, goal, enemies) = (self.pieces[id].pos, self.pieces[target].pos, self.pieces[id].enemy());
+        let (from, goal) = (self.pieces[id].pos, self.pieces[target].pos);
         let has_terrain = self.plan.map.terrain.len() > 2;
-        let shelter = |battle: &Self, pos: Pos| if has_terrain { battle.shelter(id, pos) } else { 1.0 };
         if reach.steps == 0 || (reach.close > 1 && !has_terrain) {
             return None;
         }
@@ -67,14 +75,10 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
             .chain((reach.close > 1).then_some(from));
         let is_open =
             |&pos: &Pos| (pos == from || self.at(pos).is_free()) && R::TILING.distance(from, pos) <= reach.steps;
-        let worth = |pos: Pos| {
-            let exposure = 1.0 - 0.08 * self.standing_around(pos, enemies).count_ones() as f32;
-            let vantage = if reach.close > 1 { 1.0 } else { R::vantage(self, pos, target) };
-            vantage * shelter(self, pos) * exposure - 0.01 * R::TILING.distance(from, pos) as f32
-        };
-        let suits = |&pos: &Pos| self.allows(leash, pos) && self.in_range(pos, goal, reach.close);
+        let worth = |pos: Pos| self.worth_of_post(id, reach.close, (pos, R::TILING.distance(from, pos)), target);
+let suits = |&pos: &Pos| self.allows(leash, pos) && self.in_range(pos, goal, reach.close);
         let post = cells.filter(is_open).filter(suits).max_by_key(|&pos| worth(pos).max(0.0).to_bits())?;
-        let way = self.approach(id, Budget::Steps(reach.steps), post, 0);
+        let way = if post == from { self.stay(id) } else { self.approach(id, Budget::Steps(reach.steps), post, 0) };
         (way.pos == post && self.can_strike(way, &reach, goal)).then_some(way)
     }
 }

@@ -109,7 +109,7 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
                 break visit;
             }
             for pos in directions.clone().map(|direction| visit.pos + R::TILING.step(direction)) {
-                let (occupant, run) = (self.at(pos), visit.spent + self.entry_cost(legs, pos));
+                let (occupant, run) = (self.at(pos), visit.spent + self.entry_cost(legs, pos, Pos::HERE));
                 let is_feasible = if occupant.is_free() { visit.spent == 0 || run <= march } else { run < march };
                 if legs.can_pass(occupant) && is_feasible {
                     let spent = if occupant.is_free() { 0 } else { run };
@@ -128,8 +128,8 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         );
         let ahead = &path[path.len().saturating_sub(march as usize + 2)..];
         let along =
-            |_: &Self, pos: Pos| ahead.iter().position(|&cell| cell == pos).map_or(UNREACHABLE, |index| index as i32);
-        let way = self.descend_by(id, Budget::WholeMove(march), along, |_, _| false).rest;
+            |_: &Self, pos: Pos, step: Pos| ahead.iter().position(|&cell| cell == pos + step).map_or(UNREACHABLE, |index| index as i32);
+        let way = self.descend_by(id, self.stay(id), Budget::WholeMove(march), along, |_, _| false).rest;
         if !self.go(id, way) {
             self.face(id, ahead[ahead.len() - 2], march);
         }

@@ -140,7 +140,7 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
     /// The strike that is still open to a unit that has spent some movement.
     fn strike_after(&mut self, id: usize, reach: Reach, spent: i32) -> Option<Strike> {
         let strike = (spent <= reach.steps).then(|| self.hold(id, reach.after(spent)))??;
-        Some(Strike { spent, ..strike })
+        Some(Strike::new(strike.target(), spent))
     }
 
     fn take(&mut self, id: usize, reach: Reach, zone: usize) -> Option<Strike> {

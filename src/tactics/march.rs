@@ -26,38 +26,41 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
     /// Where the enemy is that a unit should set out for.
     #[inline(never)]
     pub(super) fn quarry(&mut self, id: usize, nearest: Sighting) -> Pos {
-        let (piece, closest) = (self.pieces[id], self.at(nearest.pos).id());
-        let mut quarry = match piece.aim {
+        let (closest, last) = (self.at(nearest.pos).id(), self.pieces[id].quarry as usize);
+        let mut quarry = match self.pieces[id].aim {
             Aim::Group(group) => self.nearest_member(id, group).unwrap_or(closest),
             Aim::Best if !R::hurts_anyone(self, id) && R::harm(self, id, closest, 1) == 0.0 => {
                 self.nearest_soft_enemy(id, nearest).unwrap_or(closest)
             }
             _ => closest,
         };
-        if self.plan.map.has_walls && !piece.flies {
-            // Behind a wall the nearest may be the longest walk, so a unit changes its mind only for a shorter one.
-            let walk = |battle: &Self, enemy: usize| match battle.heights_to(id, battle.pieces[enemy].pos) {
-                Heights::Route(slope) => slope.at(battle.plan.map.index(piece.pos)),
-                Heights::Straight(_) => UNREACHABLE,
-            };
-            let last = &self.pieces[piece.quarry as usize];
-            let is_still_wanted = last.is_standing()
-                && last.side != piece.side
-                && (quarry == closest || last.entry == self.pieces[quarry].entry);
-            if is_still_wanted
-                && quarry != piece.quarry as usize
-                && walk(self, piece.quarry as usize) <= walk(self, quarry)
-            {
-                quarry = piece.quarry as usize;
-            }
-            if walk(self, quarry) == UNREACHABLE {
-                quarry = self
-                    .nearest_enemy_that(id, nearest, |battle, enemy| walk(battle, enemy) < UNREACHABLE)
-                    .unwrap_or(quarry);
-            }
+        if self.plan.map.has_walls && !self.pieces[id].flies && quarry != last {
+            // One that cannot be got at is not remembered, so that the unit goes on looking for one that can.
+            let Some(reachable) = self.quarry_behind_walls(id, quarry, nearest) else { return self.pieces[quarry].pos };
+            quarry = reachable;
         }
         self.pieces[id].quarry = quarry as u32;
         self.pieces[quarry].pos
+    }
+
+    /// Behind a wall the nearest may be the longest walk, so a unit changes its mind only for a shorter one.
+    fn quarry_behind_walls(&mut self, id: usize, wanted: usize, nearest: Sighting) -> Option<usize> {
+        let (from, last_id) = (self.pieces[id].pos, self.pieces[id].quarry as usize);
+        let walk = |battle: &Self, enemy: usize| {
+            let route = battle.route(from, battle.pieces[enemy].pos);
+            route.map_or(UNREACHABLE, |slope| slope.at(battle.plan.map.index(from)))
+        };
+        let (last, length) = (&self.pieces[last_id], walk(self, wanted));
+        let is_still_wanted = last.is_standing()
+            && last.side != self.pieces[id].side
+            && (self.pieces[wanted].pos == nearest.pos || last.entry == self.pieces[wanted].entry);
+        if is_still_wanted && walk(self, last_id) <= length.min(UNREACHABLE - 1) {
+            Some(last_id)
+        } else if length < UNREACHABLE {
+            Some(wanted)
+        } else {
+            self.nearest_enemy_that(id, nearest, |battle, enemy| walk(battle, enemy) < UNREACHABLE)
+        }
     }
 
     /// The nearest piece of a group that is on the field, other than the unit itself.

@@ -16,7 +16,7 @@ pub use targets::lesser;
 use walk::Way;
 
 use crate::battle::{Battle, Delays, Log, Orders, Rules};
-use crate::field::{Pos, Tiling};
+use crate::field::{Pos, Tiling, count_directions};
 use crate::scenario::Tactics;
 
 /// How far a unit can go and strike in one turn.
@@ -54,12 +54,29 @@ impl Reach {
     }
 }
 
-/// An attack that a unit is in position to make.
+/// An attack that a unit is in position to make. It is small enough to come back in registers.
 #[derive(Clone, Copy, Debug)]
 pub struct Strike {
-    pub target: usize,
+    target: u32,
+    spent: u16,
+}
+
+impl Strike {
+    #[inline(always)]
+    fn new(target: usize, spent: i32) -> Self {
+        Self { target: target as u32, spent: spent as u16 }
+    }
+
+    #[inline(always)]
+    pub fn target(self) -> usize {
+        self.target as usize
+    }
+
     /// The movement that getting there took.
-    pub spent: i32,
+    #[inline(always)]
+    pub fn spent(self) -> i32 {
+        self.spent.into()
+    }
 }
 
 /// What tactics need to know from a rule book.
@@ -87,7 +104,7 @@ pub trait Fighting: Rules {
     /// How much more a target is worth to a cunning unit, given the friends who are already upon it.
     #[inline(always)]
     fn focus<L: Log>(battle: &Battle<'_, Self, L>, id: usize, target: usize) -> f32 {
-        1.0 + 0.15 * battle.standing_around(battle.pieces[target].pos, battle.pieces[id].side()).count_ones() as f32
+        1.0 + 0.15 * f32::from(count_directions(battle.standing_around(battle.pieces[target].pos, battle.pieces[id].side())))
     }
 
     /// Whether `striker` gains by being the one who makes contact with `other`.
@@ -115,12 +132,12 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
             if takes_neighbour {
                 let foe = self.one_neighbour(pos, adjacent);
                 self.pieces[id].delays = Delays::default();
-                return Some(Strike { target: self.at(foe).id(), spent: 0 });
+                return Some(Strike::new(self.at(foe).id(), 0));
             }
             if !piece.is_simple
                 && let Some(target) = self.settled_foe(id, reach, adjacent)
             {
-                return Some(Strike { target, spent: 0 });
+                return Some(Strike::new(target, 0));
             }
         }
         self.advance(id, reach, adjacent)

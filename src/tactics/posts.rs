@@ -1,10 +1,11 @@
 //! Where a close fighter on squares can strike from, found with the squares around it held as the bits of one number.
 
 use super::strike::{Choice, Leash};
-use super::targets::{FUTILE, scrambled};
+use super::targets::{FUTILE, HORIZON, scrambled};
 use super::{Fighting, Reach, Way};
 use crate::battle::{Aim, Battle, Log};
 use crate::field::{Pos, Tiling, directions_in};
+use crate::scenario::Tactics;
 
 /// The window is eight squares wide, and reaches this far from the unit in its centre.
 const RADIUS: i32 = 3;
@@ -63,33 +64,39 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
             let legs = self.legs(id);
             window_within(reach.steps, |step| legs.can_pass(self.cells.beside(start.pos, step)))
         };
-        let (salt, needs_no_thought) = (self.whim.bits(), self.takes_any_target(id, reach));
+        let is_wargamer = (aim, self.pieces[id].tactics) == (Aim::Best, Tactics::Cunning);
+        let (salt, takes_any) = (self.whim.bits(), self.takes_any_target(id, reach));
         // The rank, then fewer steps, then noise, then the square and the direction.
-        let (mut best, mut front, mut reached) = (0, 1 << CENTRE, 1 << CENTRE);
+        let (mut best, mut front, mut reached, mut last_ring) = (0, 1 << CENTRE, 1 << CENTRE, reach.steps);
         let post_at = |bit: u32| start.pos + Pos::new(bit as i32 % 8 - RADIUS, bit as i32 / 8 - RADIUS);
-        for spent in 0..=reach.steps {
+        for spent in 0.. {
             let mut ring: u64 = front & posts;
-            let is_only_post = ring & ring.wrapping_sub(1) == 0;
+            let is_only_post = if is_wargamer { posts } else { ring }.is_power_of_two();
             while ring != 0 {
                 let (bit, post) = (ring.trailing_zeros(), post_at(ring.trailing_zeros()));
-                ring &= ring - 1;
-                let enemies = self.standing_around(post, enemy);
-                let is_only_choice = needs_no_thought & is_only_post & (enemies & enemies.wrapping_sub(1) == 0);
-                for direction in directions_in(enemies).filter(|_| self.allows(leash, post)) {
-                    let (target, place) =
-                        (self.at(post + R::TILING.step(direction)).id(), 4 * bit as usize + direction);
-                    let rank = if is_only_choice { FUTILE + 1 } else { self.rank_target(id, target, reach, 1, salt) };
-                    best = best
-                        .max(rank << 24 | (3 - spent as u64) << 22 | scrambled(salt, place) >> 50 << 8 | place as u64);
+                let enemies = if self.allows(leash, post) { self.standing_around(post, enemy) } else { 0 };
+                for direction in directions_in(enemies) {
+                    let (target, place) = (self.at(post + R::TILING.step(direction)).id(), 4 * bit as usize + direction);
+                    let has_choice = !(takes_any & is_only_post & enemies.is_power_of_two());
+                    let mut rank = if has_choice { self.rank_target(id, target, reach, 1, salt) } else { FUTILE + 1 };
+                    if is_wargamer && has_choice && rank > FUTILE {
+                        rank = (f32::from_bits(rank as u32) * self.worth_of_post(id, 1, (post, spent), target)).to_bits().into();
+                    }
+                    let noise = scrambled(salt, place) >> 50;
+                    best = best.max(rank << 24 | ((RADIUS - spent) as u64) << 22 | noise << 8 | place as u64);
                 }
+                ring &= ring - 1;
             }
             if best >> 24 > FUTILE && matches!(aim, Aim::Nearest | Aim::Best) {
+                last_ring = last_ring.min(spent + if is_wargamer { HORIZON } else { 0 });
+            }
+            if spent == last_ring {
                 break;
             }
             front = (front << 1 | front >> 1 | front << 8 | front >> 8) & passable & !reached;
             reached |= front;
         }
-        let (pos, spent) = (post_at(best as u32 % 256 / 4), 3 - (best >> 22 & 3) as i32);
+        let (pos, spent) = (post_at(best as u32 % 256 / 4), RADIUS - (best >> 22 & 3) as i32);
         (best >> 24 > 0).then(|| Choice {
             way: Way { pos, spent, ..start },
             target: self.at(pos + R::TILING.step(best as usize % 4)).id(),

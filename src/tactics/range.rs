@@ -23,10 +23,11 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         let limit = must_reach.map(|target| self.pieces[target].pos);
         let keeps_range =
             |battle: &Self, pos: Pos| limit.is_none_or(|target| battle.in_range(pos, target, reach.close));
-        let away = |battle: &Self, pos: Pos| {
+        let away = |battle: &Self, from: Pos, step: Pos| {
+            let pos = from + step;
             if keeps_range(battle, pos) { safe - R::TILING.distance(pos, threat.pos).min(safe) } else { safe + 1 }
         };
-        let way = self.descend_by(id, Budget::Steps(reach.steps), away, |_, _| false).rest;
+        let way = self.descend_by(id, self.stay(id), Budget::Steps(reach.steps), away, |_, _| false).rest;
         let leaves_cover = self.pieces[id].tactics == Tactics::Cunning && self.shelter(id, way.pos) < self.shelter(id, from);
         if way.pos == from || leaves_cover || self.standing_around(way.pos, side) != 0 {
             return false;

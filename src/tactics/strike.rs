@@ -30,7 +30,7 @@ pub(super) enum Leash<'a> {
 impl<R: Fighting, L: Log> Battle<'_, R, L> {
     /// Whom a unit attacks from where it stands: a standing enemy, or failing that a routed one.
     pub fn target_in_range(&mut self, id: usize, reach: Reach) -> Option<usize> {
-        self.strike_within(id, reach.rooted(), None).map(|strike| strike.target)
+        self.strike_within(id, reach.rooted(), None).map(Strike::target)
     }
 
     /// Takes up the best strike on a standing enemy that the leash allows, or else one on a routed enemy in range.
@@ -60,7 +60,7 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
             let adjacent = self.standing_around(piece.pos, piece.enemy());
             self.pieces[id].foe = Foe { id: choice.target as u32, until: self.round as u16 + RESOLVE, adjacent };
         }
-        Strike { target: choice.target, spent: choice.way.spent }
+        Strike::new(choice.target, choice.way.spent)
     }
 
     #[inline(always)]
@@ -73,7 +73,7 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
     ) -> Option<Choice> {
         let piece = &self.pieces[id];
         let (is_plain, is_cunning) = (piece.aim == Aim::Nearest && !reach.splashes, piece.tactics == Tactics::Cunning);
-        if self.fits_window(reach) && !is_cunning && !matches!(piece.aim, Aim::Group(_)) {
+        if self.fits_window(reach) && (piece.aim == Aim::Best || !(is_cunning || matches!(piece.aim, Aim::Group(_)))) {
             let stride = (is_plain && leash.is_none() && !self.plan.map.has_walls)
                 .then(|| self.stride(id, reach.steps, (nearest.pos, 1), nearest.distance));
             return match stride.flatten() {

@@ -4,6 +4,7 @@ use std::hint::select_unpredictable;
 
 use super::Fighting;
 use crate::battle::{Battle, Log, Occupant, Status, Visit};
+use crate::dice::one_of;
 use crate::field::{MOST_KINDS, Pos, Slope, Tiling, UNREACHABLE};
 
 /// Where a move ends, and what it costs.
@@ -89,8 +90,8 @@ impl<'a, R: Fighting, L: Log> Battle<'a, R, L> {
     }
 
     #[inline(always)]
-    pub(super) fn entry_cost(&self, legs: Legs<'_>, pos: Pos) -> i32 {
-        legs.entry_costs[self.cells.kind(pos)].into()
+    pub(super) fn entry_cost(&self, legs: Legs<'_>, from: Pos, step: Pos) -> i32 {
+        legs.entry_costs[self.cells.kind_beside(from, step)].into()
     }
 
     #[inline(always)]
@@ -102,26 +103,35 @@ impl<'a, R: Fighting, L: Log> Battle<'a, R, L> {
     }
 
     /// The way to a cell. If a closed gate bars it, this is the way to that gate.
-    #[inline]
+    #[inline(always)]
     pub(super) fn heights_to(&self, id: usize, goal: Pos) -> Heights<'a> {
         let (plan, piece) = (self.plan, &self.pieces[id]);
         if !plan.map.has_obstacles || piece.flies {
             return Heights::Straight(goal);
         }
-        let now = plan.by_land(self.open_gates).toward(&plan.map, piece.pos, goal);
-        now.or_else(|| plan.by_land_at_last().toward(&plan.map, piece.pos, goal))
-            .map_or(Heights::Straight(goal), Heights::Route)
+        self.route(piece.pos, goal).map_or(Heights::Straight(goal), Heights::Route)
+    }
+
+    #[inline(always)]
+    pub(super) fn route(&self, from: Pos, goal: Pos) -> Option<Slope<'a>> {
+        let plan = self.plan;
+        plan.by_land(self.open_gates).toward(&plan.map, from, goal).or_else(|| self.route_to_gate(from, goal))
+    }
+
+    #[cold]
+    fn route_to_gate(&self, from: Pos, goal: Pos) -> Option<Slope<'a>> {
+        self.plan.by_land_at_last().toward(&self.plan.map, from, goal)
     }
 
     #[inline]
     pub(super) fn heights_to_zone(&self, id: usize, zone: usize) -> Heights<'a> {
         let (plan, piece) = (self.plan, &self.pieces[id]);
         if !plan.map.has_obstacles || piece.flies {
-            return Heights::Route(Slope::Everywhere(plan.distances_to(zone)));
+            return Heights::Route(Slope::Everywhere(plan.flight_to(zone)));
         }
         let cells = &plan.zones[zone].cells;
         let now = plan.by_land(self.open_gates).to_zone(&plan.map, zone, cells);
-        let is_open = now[plan.map.index(piece.pos)] < UNREACHABLE;
+        let is_open = now.heights[plan.map.index(piece.pos)] < UNREACHABLE;
         let costs = if is_open { now } else { plan.by_land_at_last().to_zone(&plan.map, zone, cells) };
         Heights::Route(Slope::Everywhere(costs))
     }
@@ -159,49 +169,66 @@ impl<'a, R: Fighting, L: Log> Battle<'a, R, L> {
     #[inline(never)]
     fn descend_until(&mut self, id: usize, budget: Budget, heights: Heights<'_>, stop: Option<(Pos, i32)>) -> Walk {
         let arrived = |battle: &Self, pos: Pos| stop.is_some_and(|(goal, range)| battle.in_range(pos, goal, range));
-        let map = &self.plan.map;
-        match heights {
-            Heights::Route(Slope::Everywhere(costs)) => self.descend_by(id, budget, |_, pos| costs[map.index(pos)], arrived),
-            _ => self.descend_by(id, budget, |battle, pos| battle.height(heights, pos), arrived),
+        let Heights::Route(Slope::Everywhere(flood)) = heights else {
+            let height = |battle: &Self, pos: Pos, step: Pos| battle.height(heights, pos + step);
+            return self.descend_by(id, self.stay(id), budget, height, arrived);
+        };
+        // While the cheapest way is free, there is nothing to weigh.
+        let (map, legs, mut way) = (&self.plan.map, self.legs(id), self.stay(id));
+        loop {
+            let ahead = if legs.pays_to_turn { 1 << way.facing } else { u8::MAX };
+            let options = flood.ways[map.index(way.pos)] & self.free_around(way.pos) & ahead;
+            let direction = one_of(options, self.whim.bits());
+            let pos = way.pos + R::TILING.step(direction);
+            let spent = way.spent + self.entry_cost(legs, pos, Pos::HERE);
+            if (options == 0) | (spent > budget.points()) {
+                let height = |_: &Self, pos: Pos, step: Pos| flood.heights[map.index_beside(pos, step)];
+                return self.descend_by(id, way, budget, height, arrived);
+            }
+            way = Way { pos, facing: direction as u32, spent };
+            if spent == budget.points() || arrived(self, pos) {
+                return Walk { rest: way, end: way };
+            }
         }
     }
 
-    /// Walks downhill, through friends, until the budget is spent or it has `arrived` in a free cell.
+    /// Walks downhill, through friends, until the budget is spent or it has `arrived` in a free cell. `height` is of the
+    /// cell one step from another.
     #[inline(always)]
     pub(super) fn descend_by(
         &mut self,
         id: usize,
+        start: Way,
         budget: Budget,
-        height: impl Fn(&Self, Pos) -> i32,
+        height: impl Fn(&Self, Pos, Pos) -> i32,
         arrived: impl Fn(&Self, Pos) -> bool,
     ) -> Walk {
         let (points, legs) = (budget.points(), self.legs(id));
-        let mut walk = Walk { rest: self.stay(id), end: self.stay(id) };
-        let mut level = height(self, walk.end.pos);
+        let mut walk = Walk { rest: start, end: start };
+        let mut level = height(self, walk.end.pos, Pos::HERE);
         while walk.end.spent < points {
             let (here, noise) = (walk.end, self.whim.bits());
             let is_first_of_whole = matches!(budget, Budget::WholeMove(_)) & (here.spent == 0);
-            let price = |direction: usize| {
-                let turning = if legs.pays_to_turn { R::TILING.turns(here.facing, 1 << direction) } else { 0 };
-                (self.entry_cost(legs, here.pos + R::TILING.step(direction)) + turning, turning)
-            };
-            // The least total cost is the step to take. Below it come noise, to break ties, and the direction.
+            // The step to take has the least key: its total cost, noise to break ties, its own cost and its direction.
             let mut least = u64::MAX;
             for (direction, &step) in R::TILING.directions().iter().enumerate() {
-                let (lower, occupant) = (height(self, here.pos + step), self.cells.beside(here.pos, step));
-                let ((price, turning), is_free) = (price(direction), occupant.is_free());
+                let (lower, occupant) = (height(self, here.pos, step), self.cells.beside(here.pos, step));
+                if lower >= level {
+                    continue;
+                }
+                let turning = if legs.pays_to_turn { R::TILING.turns(here.facing, 1 << direction) } else { 0 };
+                let (price, is_free) = (self.entry_cost(legs, here.pos, step) + turning, occupant.is_free());
                 let is_affordable = (here.spent + price <= points) | (is_first_of_whole & (turning == 0) & is_free);
                 let cost = u64::from((2 * (lower + price) + 3 * i32::from(!is_free)) as u32);
-                let key = cost << 16 | noise >> (8 * direction) & 0xFF00 | direction as u64;
-                let is_better = (lower < level) & legs.can_pass(occupant) & is_affordable & (key < least);
-                least = select_unpredictable(is_better, key, least);
+                let key = cost << 24 | noise >> (8 * direction) & 0xFF_0000 | (price as u64) << 3 | direction as u64;
+                least = select_unpredictable(legs.can_pass(occupant) & is_affordable & (key < least), key, least);
             }
             if least == u64::MAX {
                 break;
             }
-            let (direction, pos) = (least as usize % 8, here.pos + R::TILING.step(least as usize));
-            walk.end = Way { pos, facing: direction as u32, spent: here.spent + price(direction).0 };
-            level = height(self, pos);
+            let (pos, price) = (here.pos + R::TILING.step(least as usize), least as u16 >> 3);
+            walk.end = Way { pos, facing: least as u32 % 8, spent: here.spent + i32::from(price) };
+            level = height(self, pos, Pos::HERE);
             if self.at(pos).is_free() {
                 walk.rest = walk.end;
                 if arrived(self, pos) {
@@ -235,9 +262,12 @@ impl<'a, R: Fighting, L: Log> Battle<'a, R, L> {
                 best = best.filter(|(highest, ..)| *highest >= key).or(Some((key, way, found)));
             }
             next += 1;
-            for direction in directions.clone().filter(|_| spent < points) {
+            if spent == points {
+                continue;
+            }
+            for direction in directions.clone() {
                 let pos = pos + R::TILING.step(direction);
-                let spent = spent + self.entry_cost(legs, pos) + R::TILING.turns(facing, 1 << direction);
+                let spent = spent + self.entry_cost(legs, pos, Pos::HERE) + R::TILING.turns(facing, 1 << direction);
                 if spent <= points && legs.can_pass(self.at(pos)) {
                     self.search
                         .offer(self.plan.map.index(pos), Visit { pos, facing: direction as u32, spent, parent: 0 });

@@ -2,7 +2,7 @@
 
 use super::card::Card;
 use super::fields::{Damage as DamageRule, Overkill};
-use super::volley::{Chances, Damage, Volley};
+use super::volley::{Chances, Damage, Volley, capped};
 use super::weapon::{Arms, Mode, Weapon};
 use super::{Fight, MELEE, STAGGERED};
 use crate::battle::{Log, Used, plural};
@@ -41,13 +41,13 @@ impl<'a, L: Log> Fight<'a, L> {
     #[inline(always)]
     pub(super) fn attack(&mut self, id: usize, card: &'a Card, target: usize, has_moved: bool) {
         let (piece, victim) = (&self.pieces[id], &self.pieces[target]);
-        let Some(weapon) = card.arms.sole_melee().filter(|_| !(piece.has_heroes | victim.has_heroes)) else {
+        let (Some(weapon), false) = (card.arms.sole_melee(), piece.has_heroes | victim.has_heroes) else {
             return self.attack_in_full(id, target, has_moved);
         };
         let (side, attacks) = (piece.side(), self.crowd(piece.men, victim.men) * weapon.keys.times);
         let mark = self.mark_of(target);
         self.tell(|fight| fight.assault_line(&fight.assault(id, target), Mode::Melee));
-        let total = self.volley(side, weapon, weapon.keys.bonus[0], attacks, mark, 1);
+        let total = self.volley(side, weapon, weapon.bonus, attacks, mark, 1);
         self.mark(id, Used::ACTED | MELEE);
         self.hurt(side, target, total, Percent(0), false);
     }
@@ -179,29 +179,13 @@ impl<'a, L: Log> Fight<'a, L> {
     fn volley(&mut self, side: usize, weapon: &'a Weapon, bonus: i32, attacks: i32, mark: Mark, distance: i32) -> i64 {
         let ((needed, has_disadvantage), keys, rules) =
             (weapon.needs(bonus, mark.ac, distance), &weapon.keys, self.rules);
-        let table = |cap: i32| Damage::new(&keys.damage, keys.critical, cap, rules.table_size);
-        let damage = match rules.house.overkill {
-            Overkill::Pooled => weapon.damage.get_or_init(|| table(i32::MAX)),
-            Overkill::Lost => super::volley::capped(
-                &mut self.scratch.capped,
-                (std::ptr::from_ref(weapon).addr(), mark.hit_points),
-                table,
-            ),
+        let odds = weapon.odds((needed, has_disadvantage), rules.table_size);
+        let volley = if (rules.house.overkill, rules.house.damage) == (Overkill::Pooled, DamageRule::Rolled) {
+            Volley::roll(attacks, odds, &mut self.blows[side])
+        } else {
+            self.volley_by_house_rules(side, weapon, (needed, has_disadvantage), attacks, mark.hit_points)
         };
-        let volley = match rules.house.damage {
-            DamageRule::Rolled => Volley::roll(
-                attacks,
-                weapon.odds.get(needed, has_disadvantage, keys.critical),
-                damage,
-                &mut self.blows[side],
-            ),
-            DamageRule::Average => {
-                let expected =
-                    damage.expected(Chances::new(needed, has_disadvantage, keys.critical)) * f64::from(attacks);
-                Volley { damage: (expected * AVERAGE_SCALE as f64).round() as i64, ..Volley::default() }
-            }
-        };
-        self.tell(|_| {
+self.tell(|_| {
             let aim = format!(
                 "{} at {bonus:+} against AC {}, needing {needed}{}",
                 plural(attacks, "attack"),
@@ -222,6 +206,25 @@ impl<'a, L: Log> Fight<'a, L> {
             }
         });
         volley.damage
+    }
+
+    #[inline(never)]
+    fn volley_by_house_rules(&mut self, side: usize, weapon: &'a Weapon, need: (i32, bool), attacks: i32, cap: i32) -> Volley {
+        let (keys, rules) = (&weapon.keys, self.rules);
+        let odds = weapon.odds(need, rules.table_size);
+        let damage = match rules.house.overkill {
+            Overkill::Pooled => &odds.damage,
+            Overkill::Lost => capped(&mut self.scratch.capped, (std::ptr::from_ref(weapon).addr(), cap), |cap| {
+                Damage::new(&keys.damage, keys.critical, cap, rules.table_size)
+            }),
+        };
+        match rules.house.damage {
+            DamageRule::Rolled => Volley::roll_with(attacks, odds, damage, &mut self.blows[side]),
+            DamageRule::Average => {
+                let expected = damage.expected(Chances::new(need.0, need.1, keys.critical)) * f64::from(attacks);
+                Volley { damage: (expected * AVERAGE_SCALE as f64).round() as i64, ..Volley::default() }
+            }
+        }
     }
 
     /// A sum of volleys after cover and staggering, rounded down once.
@@ -290,9 +293,12 @@ impl<'a, L: Log> Fight<'a, L> {
         if health == 0 {
             return self.destroy(id);
         }
-        self.wound(id, health, men);
-        if self.has_reached_breaking_point(id) {
-            self.break_unit(id);
+        let lost = self.lower(id, health, men);
+        if self.is_watched {
+            self.watch_loss(id, lost);
+            if self.has_reached_breaking_point(id) {
+                self.break_unit(id);
+            }
         }
     }
 

@@ -31,7 +31,7 @@ impl Fighting for D20 {
         let (piece, victim, arms) = (&fight.pieces[id], &fight.pieces[target], &fight.card(id).arms);
         let (ac, crowd) = (victim.state.ac + fight.fortification(target), fight.crowd(piece.men, victim.men) as f32);
         if let Some(weapon) = arms.sole_melee().filter(|_| distance == 1) {
-            return crowd * weapon.expected_at(weapon.keys.bonus[0], ac, 1);
+            return crowd * weapon.expected_at(weapon.bonus, ac, 1);
         }
         let Some(mode) = arms.mode(piece.state.spent, distance) else { return f32::from(piece.has_heroes) };
         let creatures = if mode == Mode::Melee {

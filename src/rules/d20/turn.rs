@@ -37,17 +37,14 @@ impl<L: Log> Fight<'_, L> {
             return;
         }
         order.clear();
-        for id in 0..self.pieces.len() {
-            let piece = &self.pieces[id];
-            if piece.is_on_field() && !(is_kept && piece.state.initiative > 0) {
-                let (modifier, bits) =
-                    (10 * self.card(id).initiative + piece.state.quality, self.blows[piece.side()].bits());
+        for (id, piece) in self.pieces.iter_mut().enumerate() {
+            let has_place = is_kept && piece.state.initiative > 0;
+            if piece.is_on_field() && !has_place {
+                let (modifier, bits) = (10 * piece.card.initiative + piece.state.quality, self.blows[piece.side()].bits());
                 let roll = (((bits >> 32) * 20) >> 32) as i32 + 1;
-                self.state(id).initiative =
-                    ((10 * roll + modifier + INITIATIVE_OFFSET) as u32) << 20 | bits as u32 >> 12;
+                piece.state.initiative = ((10 * roll + modifier + INITIATIVE_OFFSET) as u32) << 20 | bits as u32 >> 12;
             }
-            let piece = &self.pieces[id];
-            if piece.is_on_field() || (is_kept && piece.state.initiative > 0) {
+            if piece.is_on_field() || has_place {
                 order.push(u64::from(piece.state.initiative) << 32 | id as u64);
             }
         }
@@ -81,12 +78,12 @@ impl<L: Log> Fight<'_, L> {
         }
         let Some(strike) = self.engage(id, reach) else { return };
         if reach.close > 1
-            && strike.spent < reach.steps
+            && strike.spent() < reach.steps
             && self.pieces[id].tactics != Tactics::Blunt
             && self.pieces[id].orders == Orders::Advance
         {
-            self.keep_distance(id, reach.after(strike.spent), Some(strike.target));
+            self.keep_distance(id, reach.after(strike.spent()), Some(strike.target()));
         }
-        self.attack(id, card, strike.target, self.pieces[id].pos != from);
+        self.attack(id, card, strike.target(), self.pieces[id].pos != from);
     }
 }

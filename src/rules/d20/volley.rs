@@ -3,16 +3,18 @@
 
 use std::collections::HashMap;
 use std::hash::Hash;
-use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use super::LARGEST_UNIT;
 use super::fields::Critical;
-use crate::dice::{Chance, Dice, Pool, Stream, Sums};
+use crate::dice::{Dice, Distribution, Pool, Stream, Sums, Table};
 
 /// The most tables of each kind that are kept for later scenarios.
 const MOST_REMEMBERED: usize = 64;
 /// Criticals are few, so their tables are short.
 const MOST_CRITICALS: i32 = 16;
+/// Dice with more totals than this get no table for a lone attack.
+const WIDEST_LONE: usize = 256;
 
 /// The most rolls that a damage table should sum, given how many weapons a scenario has.
 pub fn table_size(weapons: usize) -> i32 {
@@ -62,20 +64,42 @@ impl Chances {
 pub struct Odds {
     hits: Arc<Sums>,
     criticals: Arc<Sums>,
-    /// Of one attack missing, and of its not being a critical hit.
-    lone: [Chance; 2],
+    pub damage: Damage,
+    /// For an attack that is made alone, if its dice are few.
+    lone: Option<Lone>,
 }
 
 impl Odds {
-    pub fn new(chances: Chances) -> Self {
+    pub fn new(chances: Chances, damage: Damage) -> Self {
         static BINOMIALS: Memory<u64, Sums> = LazyLock::new(Mutex::default);
         let binomial = |chance: f64| remembered(&BINOMIALS, chance.to_bits(), || Sums::binomial(chance, LARGEST_UNIT));
-        let lone = [1.0 - chances.hit, 1.0 - chances.hit * chances.critical].map(Chance::new);
-        Self { hits: binomial(chances.hit), criticals: binomial(chances.critical), lone }
+        Self { hits: binomial(chances.hit), criticals: binomial(chances.critical), lone: Lone::new(chances, &damage), damage }
+    }
+}
+
+/// Every way that one attack can turn out, so that one draw rolls it.
+struct Lone {
+    results: Vec<Volley>,
+    table: Table,
+}
+
+impl Lone {
+    fn new(chances: Chances, damage: &Damage) -> Option<Self> {
+        let mut results = vec![(Volley::default(), 1.0 - chances.hit)];
+        for (criticals, pool, share) in [(0, &damage.hit, 1.0 - chances.critical), (1, &damage.critical, chances.critical)] {
+            let one = pool.distribution().filter(|one| one.width() <= WIDEST_LONE)?;
+            let result = |(damage, chance): (i32, f64)| {
+                (Volley { hits: 1, criticals, damage: damage.into() }, chances.hit * share * chance)
+            };
+            results.extend(one.outcomes().map(result));
+        }
+        let (results, chances) = results.into_iter().unzip();
+        Some(Self { results, table: Table::new(&Distribution::new(0, chances)) })
     }
 }
 
 /// The damage of a hit, and of a critical one.
+#[derive(Clone)]
 pub struct Damage {
     hit: Arc<Pool>,
     critical: Arc<Pool>,
@@ -109,18 +133,6 @@ pub fn capped(known: &mut CappedDamage, key: (usize, i32), build: impl FnOnce(i3
     known.entry(key).or_insert_with(|| build(key.1))
 }
 
-/// [`Odds`] for each roll needed, with and without disadvantage, built when first wanted.
-#[derive(Default)]
-pub struct OddsByRoll([[OnceLock<Odds>; 19]; 2]);
-
-impl OddsByRoll {
-    #[inline(always)]
-    pub fn get(&self, needed: i32, has_disadvantage: bool, critical: Option<Critical>) -> &Odds {
-        self.0[usize::from(has_disadvantage)][needed as usize - 2]
-            .get_or_init(|| Odds::new(Chances::new(needed, has_disadvantage, critical)))
-    }
-}
-
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Volley {
     pub hits: i32,
@@ -129,14 +141,17 @@ pub struct Volley {
 }
 
 impl Volley {
+    /// With the damage that the odds were made for.
     #[inline(always)]
-    pub fn roll(attacks: i32, odds: &Odds, damage: &Damage, stream: &mut Stream) -> Self {
-        if attacks == 1 {
-            let draw = stream.chance();
-            let (hits, criticals) = (i32::from(draw >= odds.lone[0]), i32::from(draw >= odds.lone[1]));
-            let pool = std::hint::select_unpredictable(criticals > 0, &damage.critical, &damage.hit);
-            return Self { hits, criticals, damage: pool.roll(hits, stream) };
+    pub fn roll(attacks: i32, odds: &Odds, stream: &mut Stream) -> Self {
+        match &odds.lone {
+            Some(lone) if attacks == 1 => lone.results[lone.table.draw(stream.bits()) as usize],
+            _ => Self::roll_with(attacks, odds, &odds.damage, stream),
         }
+    }
+
+    #[inline(always)]
+    pub fn roll_with(attacks: i32, odds: &Odds, damage: &Damage, stream: &mut Stream) -> Self {
         let hits = odds.hits.draw(attacks, stream) as i32;
         let criticals = odds.criticals.draw(hits, stream) as i32;
         Self {
@@ -172,19 +187,18 @@ mod tests {
         let keen = Some(Critical { threat: 17, multiplier: 3 });
         for (attacks, needed, disadvantage, critical, cap) in [
             (1, 11, false, None, 99),
+(1, 4, true, keen, 5),
             (7, 5, true, keen, 99),
             (100, 19, false, keen, 99),
             (250, 8, false, None, 3),
             (30, 20, true, None, 99),
         ] {
             let [mut quick, mut slow] = Stream::for_battle(attacks as u64, 1);
-            let (odds, damage) = (
-                Odds::new(Chances::new(needed, disadvantage, critical)),
-                Damage::new(&"1d6-2".parse().unwrap(), critical, cap, 100),
-            );
-            let mut surplus = vec![0i32; 2_000];
+            let damage = Damage::new(&"1d6-2".parse().unwrap(), critical, cap, 100);
+ let odds = Odds::new(Chances::new(needed, disadvantage, critical), damage);
+let mut surplus = vec![0i32; 2_000];
             for _ in 0..VOLLEYS {
-                surplus[Volley::roll(attacks, &odds, &damage, &mut quick).damage as usize] += 1;
+                surplus[Volley::roll(attacks, &odds, &mut quick).damage as usize] += 1;
                 surplus[(0..attacks).map(|_| roll_by_hand(needed, disadvantage, critical, cap, &mut slow)).sum::<i64>()
                     as usize] -= 1;
             }

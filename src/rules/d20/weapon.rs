@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use super::FEET_PER_SQUARE;
 use super::fields::{AttackKeys, Range};
-use super::volley::{Chances, Damage, OddsByRoll};
+use super::volley::{Chances, Damage, Odds};
 use crate::input::{At, Problem};
 
 const MOST_ATTACKS: usize = 20;
@@ -21,8 +21,11 @@ pub struct Weapon {
     pub range: i32,
     pub best_range: i32,
     pub uses: i32,
-    pub odds: OddsByRoll,
-    pub damage: OnceLock<Damage>,
+    /// The first of its bonuses.
+    pub bonus: i32,
+    /// By disadvantage and by the roll needed, built when first wanted.
+    odds: [[OnceLock<Box<Odds>>; 19]; 2],
+    damage: OnceLock<Damage>,
     /// The mean damage of one attack, by disadvantage and by the roll needed.
     expected: [[f32; 19]; 2],
 }
@@ -52,7 +55,8 @@ impl Weapon {
             range,
             best_range,
             uses: keys.uses.unwrap_or(i32::MAX),
-            odds: OddsByRoll::default(),
+            bonus: keys.bonus[0],
+            odds: Default::default(),
             damage: OnceLock::new(),
             expected,
             keys,
@@ -63,11 +67,28 @@ impl Weapon {
     #[inline(always)]
     pub fn needs(&self, bonus: i32, ac: i32, distance: i32) -> (i32, bool) {
         let (penalty, has_disadvantage) = match self.keys.range {
-            _ if distance <= self.best_range => (0, false),
+            _ if distance == 1 || distance <= self.best_range => (0, false),
             Some(Range::Increment(feet)) => (2 * ((distance * FEET_PER_SQUARE - 1) / feet), false),
             _ => (0, true),
         };
         ((ac - bonus + penalty).clamp(2, 20), has_disadvantage)
+    }
+
+    /// `table_size` is the most rolls that a damage table may sum.
+    #[inline(always)]
+    pub fn odds(&self, (needed, has_disadvantage): (i32, bool), table_size: i32) -> &Odds {
+        match self.odds[usize::from(has_disadvantage)][needed as usize - 2].get() {
+            Some(odds) => odds,
+            None => self.make_odds(needed, has_disadvantage, table_size),
+        }
+    }
+
+    #[cold]
+    fn make_odds(&self, needed: i32, has_disadvantage: bool, table_size: i32) -> &Odds {
+        let keys = &self.keys;
+        let damage = self.damage.get_or_init(|| Damage::new(&keys.damage, keys.critical, i32::MAX, table_size));
+        self.odds[usize::from(has_disadvantage)][needed as usize - 2]
+            .get_or_init(|| Box::new(Odds::new(Chances::new(needed, has_disadvantage, keys.critical), damage.clone())))
     }
 
     /// One creature's mean damage with its first attack, and with its later iterative ones.
@@ -106,7 +127,7 @@ impl Arms {
     /// The one melee attack of a creature that has nothing else, as most have.
     #[inline(always)]
     pub fn sole_melee(&self) -> Option<&Weapon> {
-        self.routines[0].first().filter(|_| self.is_sole_melee)
+        if self.is_sole_melee { self.routines[0].first() } else { None }
     }
 
     /// The attacks of a routine that reach that far and are not used up.

@@ -1,5 +1,7 @@
 //! Ranged attacks, charges and melee: who may strike whom, and the rolls.
 
+use std::hint::select_unpredictable;
+
 use super::card::Weapon;
 use super::damage::{Blow, Effect};
 use super::movement::HEXES_PER_SPEAR_DIE;
@@ -13,23 +15,30 @@ use crate::input::Percent;
 const AREA_FIRE_COUNT: i32 = 16;
 const PENALTY_PER_WAR_HIT: i32 = 2;
 
-/// Every roll of 3d6 in rising order, so that one draw rolls them.
-const THREE_D6: [u8; 216] = {
-    const WAYS: [usize; 16] = [1, 3, 6, 10, 15, 21, 25, 27, 27, 25, 21, 15, 10, 6, 3, 1];
-    let (mut rolls, mut filled, mut total, mut ways) = ([0; 216], 0, 0, 0);
+/// Every roll of 3d6 in rising order, so that one draw rolls them; and the chance of each total or more.
+const THREE_D6: ([u8; 216], [f32; 19]) = {
+    const WAYS: [usize; 19] = [0, 0, 0, 1, 3, 6, 10, 15, 21, 25, 27, 27, 25, 21, 15, 10, 6, 3, 1];
+    let (mut rolls, mut at_least, mut filled, mut total, mut ways) = ([0; 216], [1.0; 19], 0, 3, 0);
     while filled < 216 {
         if ways == WAYS[total] {
             (total, ways) = (total + 1, 0);
+            at_least[total] = (216 - filled) as f32 / 216.0;
         }
-        rolls[filled] = total as u8 + 3;
+        rolls[filled] = total as u8;
         (filled, ways) = (filled + 1, ways + 1);
     }
-    rolls
+    (rolls, at_least)
 };
+
+/// The chance that 3d6 rolls at least a number, up to 18.
+#[inline(always)]
+pub fn chance_of(roll: i32) -> f32 {
+    THREE_D6.1[roll as usize]
+}
 
 #[inline(always)]
 pub fn roll_3d6(stream: &mut Stream) -> i32 {
-    THREE_D6[stream.below(216)].into()
+    THREE_D6.0[stream.below(216)].into()
 }
 
 /// The roll that hits a difficulty: 17 and 18 always do, and 3 and 4 never.
@@ -64,14 +73,13 @@ impl<L: Log> Fight<'_, L> {
 
     #[inline(always)]
     fn range_difficulty(&self, weapon: &Weapon, distance: i32) -> i32 {
-        match distance * self.rules.house.hex {
-            _ if self.rules.house.range_shorthand => 12 + 2 * (distance / 3),
-            metres if metres > weapon.metres => 16 + 2 * ((metres - weapon.metres + 49) / 50),
-            50.. => 16,
-            10.. => 12,
-            4.. => 8,
-            _ => 4,
+        let metres = distance * self.rules.house.hex;
+        if self.rules.house.range_shorthand {
+            return 12 + 2 * (distance / 3);
         }
+        let bands = 1 + i32::from(metres >= 4) + i32::from(metres >= 10) + i32::from(metres >= 50);
+        let beyond = ((metres - weapon.metres).max(0) as u32).div_ceil(50) as i32;
+        select_unpredictable(beyond > 0, 16 + 2 * beyond, 4 * bands)
     }
 
     /// Whether a missile may be aimed at `target`: not next to it, and not at one that fought it last turn.

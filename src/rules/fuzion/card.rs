@@ -26,18 +26,19 @@ pub struct Weapon {
     pub is_crossbow: bool,
     pub uses: Option<i32>,
     least: i32,
-    /// The chance that the dice reach each total from the least up.
+    /// The chance that the dice reach each total, from the least up to one that they cannot.
     tail: Vec<f32>,
 }
 
 impl Weapon {
     fn new(dice: &Dice, uses: Option<i32>) -> Self {
-        let exact = Distribution::of(dice);
-        let chances = exact.iter().flat_map(Distribution::outcomes).map(|(_, chance)| chance);
-        let tail =
-            chances.scan(1.0, |left, chance| Some(std::mem::replace(left, *left - chance).max(1e-9) as f32)).collect();
-        let least = exact.as_ref().map_or(dice.least(), Distribution::least);
-        Self {
+        let tail_of = |exact: Distribution| {
+            let chances = exact.outcomes().map(|(_, chance)| chance);
+            let tail = chances.scan(1.0, |left, chance| Some(std::mem::replace(left, *left - chance).max(1e-9) as f32));
+            (exact.least(), tail.chain([0.0]).collect())
+        };
+        let (least, tail) = Distribution::of(dice).map_or((dice.most(), vec![0.5, 0.0]), tail_of);
+Self {
             dice: Pool::single(dice),
             is_scaled: false,
             halves: 2,
@@ -62,11 +63,7 @@ impl Weapon {
     /// The chance that the dice roll `total` or more; rough for dice too wide to tabulate.
     #[inline(always)]
     pub fn at_least(&self, total: i32) -> f32 {
-        match self.tail.get((total - self.least).max(0) as usize) {
-            Some(chance) => *chance,
-            None if self.tail.is_empty() && total <= self.dice.dice().most() => 0.5,
-            None => 0.0,
-        }
+        self.tail[((total - self.least).max(0) as usize).min(self.tail.len() - 1)]
     }
 }
 
@@ -211,15 +208,16 @@ impl Card {
 
     /// A weapon, unless the unit has none or has used it up.
     #[inline(always)]
-    pub fn usable(&self, mode: Mode, spent: [u16; 4]) -> Option<&Weapon> {
-        self.soldier.weapon(mode).filter(|weapon| weapon.uses.is_none_or(|uses| i32::from(spent[mode as usize]) < uses))
+    pub fn usable(&self, mode: Mode, spent: &[u16; 4]) -> Option<&Weapon> {
+        let is_left = |weapon: &&Weapon| weapon.uses.is_none_or(|uses| i32::from(spent[mode as usize]) < uses);
+        self.soldier.weapon(mode).filter(|weapon| !self.is_limited || is_left(weapon))
     }
 
     /// It likes to fight at the listed range of whatever hits hardest.
     pub fn reach_with(&self, spent: [u16; 4]) -> Reach {
         const USUAL_MODIFIER: f64 = 25.0;
         let modes = [Mode::Charge, Mode::Melee, Mode::Ranged, Mode::Magic];
-        let weapons = || modes.into_iter().filter_map(|mode| Some((mode, self.usable(mode, spent)?)));
+        let weapons = || modes.into_iter().filter_map(|mode| Some((mode, self.usable(mode, &spent)?)));
         let punch = |weapon: &Weapon| {
             weapon.dice.mean() * f64::from(weapon.halves) / 2.0 - if weapon.is_scaled { USUAL_MODIFIER } else { 0.0 }
         };

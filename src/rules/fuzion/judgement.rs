@@ -1,6 +1,6 @@
 //! What tactics need to know: reach, expected War Hits and danger.
 
-use super::attack::roll_needed;
+use super::attack::{chance_of, roll_needed};
 use super::card::Weapon;
 use super::{Fight, Fuzion, Mode};
 use crate::battle::Log;
@@ -13,45 +13,26 @@ use crate::tactics::{Fighting, Reach};
 const ENGAGED_WORTH: f32 = 0.3;
 const SPEARS_WORTH: f32 = 0.5;
 
-/// The chance that 3d6 rolls at least each number from 3 to 19.
-#[inline(always)]
-fn chance_of(roll: i32) -> f32 {
-    const CHANCES: [f32; 17] = {
-        let mut chances = [
-            216.0, 215.0, 212.0, 206.0, 196.0, 181.0, 160.0, 135.0, 108.0, 81.0, 56.0, 35.0, 20.0, 10.0, 4.0, 1.0, 0.0,
-        ];
-        let mut roll = 0;
-        while roll < chances.len() {
-            chances[roll] /= 216.0;
-            roll += 1;
-        }
-        chances
-    };
-    CHANCES[roll.clamp(3, 19) as usize - 3]
+/// What a weapon's dice must roll to do so much damage through cover, or when they are multiplied.
+#[cold]
+fn dice_needed(damage: i32, weapon: &Weapon, modifier: i32, cover: Percent) -> i32 {
+    let before_cover = (damage as f32 / (1.0 - cover.share() as f32)).ceil().min(1e8) as i32;
+    (2 * (before_cover - modifier) + weapon.halves - 1).div_euclid(weapon.halves)
 }
 
 impl<L: Log> Fight<'_, L> {
     /// About how many War Hits one hit takes.
     #[inline(always)]
     pub(super) fn expected_loss(&self, target: usize, weapon: &Weapon, modifier: i32, cover: Percent) -> f32 {
-        let (victim, defense) =
-            (&self.pieces[target], self.pieces[target].state.scaled.defense + self.fortification(target));
-        let dice_for = |damage: i32| {
-            let scaled = if cover.0 == 0 {
-                damage + defense
-            } else {
-                ((damage + defense) as f32 / (1.0 - cover.share() as f32)).ceil().min(1e8) as i32
-            };
-            if weapon.halves == 2 {
-                scaled - modifier
-            } else {
-                (2 * (scaled - modifier) + weapon.halves - 1).div_euclid(weapon.halves)
-            }
-        };
-        let (hits, health) = (victim.state.scaled.hits, victim.health as f32);
-        let (destroys, shakes) = (weapon.at_least(dice_for(hits)), weapon.at_least(dice_for((hits + 1) / 2)));
-        let holds = chance_of((victim.state.scaled.cbr + 1).clamp(4, 18));
-        destroys * health + (shakes - destroys) * (1.0 - holds) * (1.0 + (1.0 - holds) * f32::from(victim.health > 1))
+        let (victim, scaled) = (&self.pieces[target], &self.pieces[target].state.scaled);
+        let defense = scaled.defense + self.fortification(target);
+        let mut needed = [scaled.hits + defense, ((scaled.hits + 1) >> 1) + defense];
+        if cover.0 > 0 || weapon.halves != 2 {
+            needed = needed.map(|damage| dice_needed(damage, weapon, modifier, cover) + modifier);
+        }
+        let (destroys, shakes) = (weapon.at_least(needed[0] - modifier), weapon.at_least(needed[1] - modifier));
+        let failures = scaled.falters * (1.0 + scaled.falters * f32::from(victim.health > 1));
+        destroys * victim.health as f32 + (shakes - destroys) * failures
     }
 
     /// The War Hits that an attack is expected to take.
@@ -105,19 +86,19 @@ impl Fighting for Fuzion {
 
     #[inline(always)]
     fn harm<L: Log>(fight: &Fight<'_, L>, id: usize, target: usize, distance: i32) -> f32 {
-        let (card, spent) = (fight.card(id), fight.pieces[id].state.spent);
-        let mode = match distance {
-            1 if card.usable(Mode::Charge, spent).is_some() && fight.could_charge(id, target) => Mode::Charge,
-            1 => Mode::Melee,
-            _ => Mode::Ranged,
-        };
-        let harm = match card.usable(mode, spent) {
-            Some(weapon) if distance == 1 || (distance <= weapon.hexes && fight.may_shoot_at(id, target, distance)) => {
-                fight.worth(id, target, mode, weapon, distance)
+        let harm = if distance == 1 {
+            let charge = fight.usable(id, Mode::Charge).filter(|_| fight.could_charge(id, target));
+            let weapon = charge.or(fight.usable(id, Mode::Melee));
+            if let Some(weapon) = weapon { fight.worth(id, target, Mode::Melee, weapon, 1) } else { 0.0 }
+        } else {
+            match fight.usable(id, Mode::Ranged) {
+                Some(weapon) if distance <= weapon.hexes && fight.may_shoot_at(id, target, distance) => {
+                    fight.worth(id, target, Mode::Ranged, weapon, distance)
+                }
+                _ => 0.0,
             }
-            _ => 0.0,
         };
-        if fight.rules.has_magic { harm.max(fight.harm_by_magic(id, target, distance)) } else { harm }
+if fight.rules.has_magic { harm.max(fight.harm_by_magic(id, target, distance)) } else { harm }
     }
 
     #[inline(always)]

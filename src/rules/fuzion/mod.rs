@@ -107,7 +107,7 @@ impl<'a, L: Log> Fight<'a, L> {
     /// A unit's weapon, unless it has none or has used it up.
     #[inline(always)]
     fn usable(&self, id: usize, mode: Mode) -> Option<&'a card::Weapon> {
-        self.card(id).usable(mode, self.pieces[id].state.spent)
+        self.card(id).usable(mode, &self.pieces[id].state.spent)
     }
 
     #[inline(always)]

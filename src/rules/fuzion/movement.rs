@@ -1,10 +1,10 @@
 //! Movement: facing, locking, setting spears, and leaving a fight.
 
 use super::{Fight, Fuzion, Mode};
-use crate::battle::{Log, Occupant, Orders, Status};
-use crate::field::{Pos, Tiling};
+use crate::battle::{Log, Occupant, Orders, Piece, Status};
+use crate::field::{Pos, Tiling, directions_in};
 use crate::scenario::Tactics;
-use crate::tactics::{Fighting, Reach};
+use crate::tactics::{Fighting, Reach, Strike};
 
 /// A charge from this far gives set spears another die.
 pub const HEXES_PER_SPEAR_DIE: i32 = 5;
@@ -24,8 +24,12 @@ impl<L: Log> Fight<'_, L> {
     /// The enemy that a unit is next to and facing.
     #[inline(always)]
     pub(super) fn faced_enemy(&self, id: usize) -> Option<usize> {
-        let ahead = self.at(self.hex_ahead(id));
-        ahead.is(Occupant::of_side(self.pieces[id].enemy())).then(|| ahead.id())
+        self.faces_enemy(&self.pieces[id]).then(|| self.at(self.hex_ahead(id)).id())
+    }
+
+    #[inline(always)]
+    pub(super) fn faces_enemy(&self, piece: &Piece<'_, Fuzion>) -> bool {
+        self.at(piece.pos + Tiling::Hex.step(piece.facing as usize)).is(Occupant::of_side(piece.enemy()))
     }
 
     /// Whether it faces a standing enemy next to it, or one faces it.
@@ -33,11 +37,8 @@ impl<L: Log> Fight<'_, L> {
     fn is_locked(&self, id: usize) -> bool {
         let piece = &self.pieces[id];
         let adjacent = self.standing_around(piece.pos, piece.enemy());
-        let faces_me = |(direction, &step): (usize, &Pos)| {
-            adjacent >> direction & 1 == 1 && self.hex_ahead(self.at(piece.pos + step).id()) == piece.pos
-        };
-        adjacent != 0
-            && (adjacent >> piece.facing & 1 == 1 || Tiling::Hex.directions().iter().enumerate().any(faces_me))
+        let faces_me = |direction: usize| self.hex_ahead(self.at(piece.pos + Tiling::Hex.step(direction)).id()) == piece.pos;
+        adjacent >> piece.facing & 1 == 1 || directions_in(adjacent).any(faces_me)
     }
 
     #[inline(always)]
@@ -54,7 +55,7 @@ impl<L: Log> Fight<'_, L> {
         } else if has_spears && self.awaits_charge(id, reach) {
             None
         } else {
-            self.engage(id, &reach).map(|strike| strike.target)
+            self.engage(id, &reach).map(Strike::target)
         };
         let piece = &mut self.pieces[id];
         piece.state.turn.has_moved = piece.pos != piece.state.turn.from || piece.facing != facing;

@@ -18,6 +18,8 @@ pub struct Scaled {
     pub hits: i32,
     pub resistance: i32,
     pub cbr: i32,
+    /// About how likely it is to fail a CBR check.
+    pub falters: f32,
     pub av: i32,
     pub evade: i32,
     pub defense: i32,
@@ -31,6 +33,7 @@ impl Scaled {
         let (soldier, given) = (&card.soldier.keys, &card.given);
         let &(_, modifier, resistance) = SCALE.iter().rfind(|(troops, ..)| *troops <= count).unwrap_or(&SCALE[0]);
         let by_will = 18 - soldier.mental - concentration(soldier.concentration, experience);
+        let cbr = given.cbr.unwrap_or((15 - soldier.skill).max(7).min(by_will));
         let scaled = Self {
             count,
             modifier,
@@ -40,7 +43,8 @@ impl Scaled {
             menace: card.menace + modifier as f32 + 1.0,
             hits: given.hits.unwrap_or(5 * soldier.physical + modifier),
             resistance: given.resistance.unwrap_or(3 * soldier.mental + resistance),
-            cbr: given.cbr.unwrap_or((15 - soldier.skill).max(7).min(by_will)),
+            cbr,
+            falters: 1.0 - super::attack::chance_of((cbr + 1).clamp(4, 18)),
         };
         (scaled, given.war_hits.unwrap_or((count * soldier.physical / body_per_war_hit).max(1)))
     }

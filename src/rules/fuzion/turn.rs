@@ -1,8 +1,8 @@
 //! The order of battle.
 
 use super::fields::Phase;
-use super::{Fight, Mode, Turn};
-use crate::battle::{Log, Status};
+use super::{Fight, Fuzion, Mode, Turn};
+use crate::battle::{Log, Piece, Status};
 use crate::scenario::{ATTACKER, DEFENDER};
 
 impl<L: Log> Fight<'_, L> {
@@ -26,15 +26,15 @@ impl<L: Log> Fight<'_, L> {
                 self.commit_reserves(side);
             }
             let is_caught = self.surprised[side] && self.round == 1;
-            for index in 0..self.order[side].len() {
-                let id = self.order[side][index] as usize;
-                let piece = &mut self.pieces[id];
+            self.sift_order(side, |_, _| {});
+            for &id in self.order[side].iter() {
+                let piece = &mut self.pieces[id as usize];
                 piece.state.turn = Turn { from: piece.pos, ..Turn::default() };
-                if piece.is_on_field() && !is_caught {
-                    self.record.unit_turns += 1;
-                    actors.extend(piece.is_standing().then_some(id as u32));
+                if piece.is_standing() && !is_caught {
+                    actors.push(id);
                 }
             }
+            self.record.unit_turns += if is_caught { 0 } else { self.order[side].len() as u64 };
         }
         if !self.plan.heroes.is_empty() {
             actors.iter().for_each(|&id| self.lead(id as usize));
@@ -47,32 +47,42 @@ impl<L: Log> Fight<'_, L> {
         if !self.plan.heroes.is_empty() {
             actors.iter().for_each(|&id| self.duel(id as usize));
         }
-        let strikes_early = |fight: &Self, id: usize| fight.card(id).keys.phase == Phase::Charge;
-        let shoot = |fight: &mut Self, id: usize, has_moved: bool| {
-            if fight.card(id).reach.range > 1 && fight.pieces[id].state.turn.has_moved == has_moved {
-                fight.shoot(id);
+        let strikes_early = |piece: &Piece<'_, Fuzion>| piece.card.keys.phase == Phase::Charge;
+        let may_shoot = |has_moved: bool| {
+            move |_: &Self, piece: &Piece<'_, Fuzion>| (piece.card.reach.range > 1) & (piece.state.turn.has_moved == has_moved)
+        };
+        let may_charge = |_: &Self, piece: &Piece<'_, Fuzion>| piece.card.soldier.weapon(Mode::Charge).is_some() | strikes_early(piece);
+        let charge = |fight: &mut Self, id: usize| {
+            if !fight.charge(id) && strikes_early(&fight.pieces[id]) {
+                fight.melee(id);
             }
         };
-        (!self.rules.has_magic || self.phase(actors, "Magic and fear", |fight, id| fight.cast(id)))
-            && self.phase(actors, "Ranged attacks", |fight, id| shoot(fight, id, false))
-            && self.phase(actors, "Charges", |fight, id| {
-                if !fight.charge(id) && strikes_early(fight, id) {
-                    fight.melee(id);
-                }
-            })
-            && self.phase(actors, "Melee", |fight, id| fight.melee(id))
-            && self.phase(actors, "Ranged attacks after moving", |fight, id| shoot(fight, id, true))
+        (!self.rules.has_magic || self.phase(actors, "Magic and fear", |_, _| true, Self::cast))
+            && self.phase(actors, "Ranged attacks", may_shoot(false), Self::shoot)
+            && self.phase(actors, "Charges", may_charge, charge)
+            && self.phase(actors, "Melee", Self::faces_enemy, Self::melee)
+            && self.phase(actors, "Ranged attacks after moving", may_shoot(true), Self::shoot)
     }
 
-    /// Rolls every attack against the state at the phase's start, then resolves them. False if that ends the battle.
+    /// Rolls the attack of each unit that `takes_part` against the state at the phase's start, then resolves them.
+    /// False if that ends the battle.
     #[inline(always)]
-    fn phase(&mut self, actors: &[u32], name: &'static str, attack: impl Fn(&mut Self, usize)) -> bool {
+    fn phase(
+        &mut self,
+        actors: &[u32],
+        name: &'static str,
+        takes_part: impl Fn(&Self, &Piece<'_, Fuzion>) -> bool,
+        attack: impl Fn(&mut Self, usize),
+    ) -> bool {
         self.scratch.heading = Some(name);
-        for id in actors.iter().map(|&id| id as usize) {
-            let piece = &self.pieces[id];
-            if piece.is_standing() & !piece.state.turn.has_attacked & !piece.state.turn.is_afraid {
-                attack(self, id);
-            }
+        self.shortlist.truncate(0);
+        for &id in actors {
+            let (piece, turn) = (&self.pieces[id as usize], &self.pieces[id as usize].state.turn);
+            let acts = piece.is_standing() & !turn.has_attacked & !turn.is_afraid & takes_part(self, piece);
+            self.shortlist.push_if(id, acts);
+        }
+        for index in 0..self.shortlist.len() {
+            attack(self, self.shortlist[index] as usize);
         }
         self.scratch.blows.is_empty() || {
             self.resolve_blows();

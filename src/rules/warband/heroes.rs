@@ -80,9 +80,13 @@ impl<L: Log> Fight<'_, L> {
     }
 
     /// Has each healer heal the unit, once a round. Before an attack, only if that is worth more than assisting.
-    #[inline]
+    #[inline(always)]
     pub(super) fn tend(&mut self, id: usize, is_before_attack: bool) {
-        for &hero in self.heroes_with(id) {
+        self.heroes_with(id).iter().for_each(|&hero| self.tend_by(id, hero, is_before_attack));
+    }
+
+    #[inline(never)]
+    fn tend_by(&mut self, id: usize, hero: usize, is_before_attack: bool) {
             let (keys, state) = (&self.rules.heroes[hero].keys, self.record.heroes[hero]);
             let (health, is_free) = (
                 self.pieces[id].health,
@@ -91,7 +95,7 @@ impl<L: Log> Fight<'_, L> {
             let missing = self.most_health(id) - health;
             let Some(dice) = keys.healing.as_ref().filter(|_| is_free && missing > 0 && self.pieces[id].is_standing())
             else {
-                continue;
+                return;
             };
             // Two points of damage add one to the rating, which adds a half to the roll.
             let assist_worth = keys
@@ -114,13 +118,16 @@ impl<L: Log> Fight<'_, L> {
                     )
                 });
             }
-        }
     }
 
     /// Each hero's free try at raising the unit's morale.
-    #[inline]
+    #[inline(always)]
     pub(super) fn bolster(&mut self, id: usize) {
-        for &hero in self.heroes_with(id) {
+        self.heroes_with(id).iter().for_each(|&hero| self.bolster_by(id, hero));
+    }
+
+    #[inline(never)]
+    fn bolster_by(&mut self, id: usize, hero: usize) {
             let (card, morale) = (&self.rules.heroes[hero], self.pieces[id].state.morale);
             let needed = match morale {
                 Morale::Fair | Morale::Poor | Morale::Miserable => 5,
@@ -140,6 +147,5 @@ impl<L: Log> Fight<'_, L> {
                     self.raise_morale(id);
                 }
             }
-        }
     }
 }

@@ -66,15 +66,17 @@ impl<L: Log> Fight<'_, L> {
             || card.has(Ability::Swarming)
             || card.has(Ability::Breath)
             || (card.has(Ability::Fear) && !self.card(target).is_steady);
-        let harm = if rating > 0 { self.harm_to_area(id, target, rating, distance) } else { 0.0 };
+        let harm = match (rating, card.area) {
+            (0, _) => 0.0,
+            (_, 1) => self.harm_to(id, target, rating, distance),
+            _ => self.harm_to_area(id, target, rating, distance),
+        };
         if harm == 0.0 && has_other_means { 0.01 } else { harm }
     }
 
+    #[inline(never)]
     fn harm_to_area(&self, id: usize, target: usize, rating: i32, distance: i32) -> f32 {
         let card = self.card(id);
-        if card.area == 1 {
-            return self.harm_to(id, target, rating, distance);
-        }
         let (mut harm, mut hits_friends) = (0.0, false);
         for other in area_around(self.pieces[target].pos, card.area)
             .filter_map(|pos| self.piece_at(pos))

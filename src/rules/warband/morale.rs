@@ -120,7 +120,7 @@ impl<L: Log> Fight<'_, L> {
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn wipe_out(&mut self, id: usize) {
         if !self.revives(id) {
             self.destroy(id);
@@ -128,12 +128,13 @@ impl<L: Log> Fight<'_, L> {
     }
 
     /// An immortal unit's roll when it routs or is wiped out.
-    #[inline]
+    #[inline(always)]
     fn revives(&mut self, id: usize) -> bool {
-        let card = self.card(id);
-        if !card.has(Ability::Immortal) || self.pieces[id].is_broken {
-            return false;
-        }
+        self.card(id).has(Ability::Immortal) && !self.pieces[id].is_broken && self.roll_to_revive(id)
+    }
+
+    #[inline(never)]
+    fn roll_to_revive(&mut self, id: usize) -> bool {
         let roll = self.nerve.below(100) + 1;
         self.mark(id, Ability::Immortal.bit());
         if roll > IMMORTAL_CHANCE {

@@ -26,18 +26,18 @@ impl<L: Log> Fight<'_, L> {
     #[inline(always)]
     fn take_turn(&mut self, id: usize) {
         let (piece, card) = (&self.pieces[id], self.card(id));
-        let (from, is_alone, is_simple) = (piece.pos, !piece.has_heroes, piece.is_simple);
+        let from = piece.pos;
         let balks = (piece.state.morale == Morale::Miserable) & (self.whim.below(4) == 0);
         self.record.unit_turns += 1;
         if balks | !piece.is_standing() {
             return self.falter(id);
         }
-        let Some(rating) = card.plain_attack.as_ref().filter(|_| is_alone) else { return self.take_full_turn(id) };
+        let Some(rating) = card.plain_attack.as_ref().filter(|_| !piece.has_heroes) else { return self.take_full_turn(id) };
         match self.engage(id, &card.reach) {
             Some(strike) => {
-                self.plain_attack(id, card, rating, strike.target);
-                if !is_simple {
-                    self.use_spare_steps(id, &card.reach, strike.spent);
+                self.plain_attack(id, card, rating, strike.target());
+                if !self.pieces[id].is_simple {
+                    self.use_spare_steps(id, &card.reach, strike.spent());
                 }
             }
             None => self.rally_if_idle(id, from),
@@ -61,9 +61,7 @@ impl<L: Log> Fight<'_, L> {
         if self.pieces[id].state.leader == Leader::None {
             self.splinter(id);
         }
-        if self.pieces[id].has_heroes {
-            self.bolster(id);
-        }
+        self.bolster(id);
         let (card, from) = (self.card(id), self.pieces[id].pos);
         let mut reach = Warband::reach(self, id);
         if i32::from(self.pieces[id].state.acted_in) == self.round {
@@ -104,14 +102,14 @@ impl<L: Log> Fight<'_, L> {
             return None;
         }
         let strike = self.engage(id, &reach)?;
-        if self.use_ability(id, reach.rooted(), Some(strike.target)).is_none() {
+        if self.use_ability(id, reach.rooted(), Some(strike.target())).is_none() {
             self.attack_power(id)?;
             let (striker, helpers) =
-                if card.has(Ability::Swarming) { self.gather_swarm(id, strike.target) } else { (id, 0) };
+                if card.has(Ability::Swarming) { self.gather_swarm(id, strike.target()) } else { (id, 0) };
             self.state(id).acted_in = self.round as u16;
-            self.attack(striker, strike.target, helpers);
+            self.attack(striker, strike.target(), helpers);
         }
-        Some(strike.spent)
+        Some(strike.spent())
     }
 
     /// A fanatical unit's extra attack, and its price.
