@@ -351,17 +351,24 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
         id
     }
 
-    /// Visits a side's pieces in order, and drops from that order those that have left the field.
+    /// Drops the pieces that have left the field from the order of play.
     #[inline(always)]
-    pub fn sift_order(&mut self, side: usize, mut visit: impl FnMut(&mut Self, usize)) {
-        let mut kept = 0;
-        for index in 0..self.order[side].len() {
-            let id = self.order[side][index];
-            self.order[side][kept] = id;
-            kept += usize::from(self.pieces[id as usize].is_on_field());
-            visit(self, id as usize);
+    pub fn prune_order(&mut self, side: usize) {
+        if self.order[side].len() > self.radars[side].len() + self.radars[side + 2].len() {
+            self.order[side].retain(|id| self.pieces[id as usize].is_on_field());
         }
-        self.order[side].truncate(kept);
+    }
+
+    /// Does something to each piece on the shortlist, and keeps those for which that gives true.
+    #[inline(always)]
+    pub fn sift_shortlist(&mut self, mut keeps: impl FnMut(&mut Self, usize) -> bool) {
+        let mut kept = 0;
+        for index in 0..self.shortlist.len() {
+            let id = self.shortlist[index];
+            self.shortlist[kept] = id;
+            kept += usize::from(keeps(self, id as usize));
+        }
+        self.shortlist.truncate(kept);
     }
 
     /// Checks, in debug builds, that the grid, the radars and the totals agree with the pieces.

@@ -114,7 +114,11 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
             let mut pos = map.pos_from(home, depth, flank);
             for index in start..start + width {
                 let id = self.order[side][index] as usize;
-                if self.at(pos).is_free() { self.enter(id, pos) } else { displaced.push((id, pos)) }
+                if self.at(pos).is_free() {
+                    self.enter(id, pos)
+                } else {
+                    displaced.push((id, pos))
+                }
                 pos = pos + R::TILING.along(home, pos);
             }
             (start, depth) = (start + width, depth - 1);

@@ -16,7 +16,7 @@ mod record;
 mod search;
 
 pub use board::Battle;
-pub use cells::Occupant;
+pub use cells::{Cells, Occupant};
 pub use log::{Frame, Log, Silent, Token, Transcript, plural, possessive};
 pub use orders::{Aim, Orders};
 pub use piece::{Delays, Foe, HeroState, Piece, Status};

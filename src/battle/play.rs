@@ -123,7 +123,7 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
                 used: vec![0; plan.entries.len() + plan.heroes.len()],
                 ..Record::default()
             },
-            shortlist: Lineup::new(0, counts[0].1 + counts[1].1 + 1),
+            shortlist: Lineup::new(0, counts[0].1 + counts[1].1),
             scratch: R::Scratch::default(),
             search: Search::new(map.table_len()),
             log: L::default(),

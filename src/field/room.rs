@@ -68,22 +68,29 @@ impl<T: Copy + Send, M: Room> Lineup<T, M> {
 
     #[inline(always)]
     pub fn push(&mut self, item: T) {
-        self.push_if(item, true);
+        let len = self.len;
+        (self[len], self.len) = (item, len + 1);
     }
 
-    /// Always writes, and counts the item only if it `is_wanted`: for where a branch could not be predicted.
+    /// Starts again with those of `items` that it `keeps`. It writes them all: a branch could not be predicted.
     #[inline(always)]
-    pub fn push_if(&mut self, item: T, is_wanted: bool) {
-        let len = self.len;
-        self[len] = item;
-        self.len = len + usize::from(is_wanted);
+    pub fn refill(&mut self, items: impl Iterator<Item = T>, keeps: impl Fn(T) -> bool) {
+        let mut kept = 0;
+        for item in items {
+            self[kept] = item;
+            kept += usize::from(keeps(item));
+        }
+        self.len = kept;
     }
 
     #[inline(always)]
     pub fn retain(&mut self, keeps: impl Fn(T) -> bool) {
-        for index in 0..std::mem::take(&mut self.len) {
-            self.push_if(self[index], keeps(self[index]));
+        let mut kept = 0;
+        for index in 0..self.len {
+            self[kept] = self[index];
+            kept += usize::from(keeps(self[index]));
         }
+        self.len = kept;
     }
 
     #[inline(always)]

@@ -115,7 +115,8 @@ impl Routes {
     fn build_layers(&self, map: &Map) -> Vec<Layer> {
         let area = (map.columns * map.rows) as usize;
         let mut blocks = vec![1];
-        while let Some(&block) = blocks.last().filter(|&&block| area / (block * block) as usize * map.table_len() > MOST_DISTANCES)
+        while let Some(&block) =
+            blocks.last().filter(|&&block| area / (block * block) as usize * map.table_len() > MOST_DISTANCES)
         {
             blocks.push(block * BLOCK_GROWTH);
         }
@@ -149,7 +150,9 @@ impl Routes {
         let mut pending = BinaryHeap::new();
         let mut offer = |pending: &mut BinaryHeap<Reverse<(i32, Pos)>>, pos: Pos, height: i32, way: u8| {
             let index = map.index(pos);
-            let Some(slot) = place(index).filter(|&slot| self.costs[index] > 0 && height <= heights[slot]) else { return };
+            let Some(slot) = place(index).filter(|&slot| self.costs[index] > 0 && height <= heights[slot]) else {
+                return;
+            };
             if height < heights[slot] {
                 (heights[slot], ways[slot]) = (height, 0);
                 pending.push(Reverse((height + i32::from(self.costs[index]), pos)));

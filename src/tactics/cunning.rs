@@ -76,7 +76,7 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         let is_open =
             |&pos: &Pos| (pos == from || self.at(pos).is_free()) && R::TILING.distance(from, pos) <= reach.steps;
         let worth = |pos: Pos| self.worth_of_post(id, reach.close, (pos, R::TILING.distance(from, pos)), target);
-let suits = |&pos: &Pos| self.allows(leash, pos) && self.in_range(pos, goal, reach.close);
+        let suits = |&pos: &Pos| self.allows(leash, pos) && self.in_range(pos, goal, reach.close);
         let post = cells.filter(is_open).filter(suits).max_by_key(|&pos| worth(pos).max(0.0).to_bits())?;
         let way = if post == from { self.stay(id) } else { self.approach(id, Budget::Steps(reach.steps), post, 0) };
         (way.pos == post && self.can_strike(way, &reach, goal)).then_some(way)

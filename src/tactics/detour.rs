@@ -127,8 +127,9 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
             .map(|visit| visit.pos),
         );
         let ahead = &path[path.len().saturating_sub(march as usize + 2)..];
-        let along =
-            |_: &Self, pos: Pos, step: Pos| ahead.iter().position(|&cell| cell == pos + step).map_or(UNREACHABLE, |index| index as i32);
+        let along = |_: &Self, pos: Pos, step: Pos| {
+            ahead.iter().position(|&cell| cell == pos + step).map_or(UNREACHABLE, |index| index as i32)
+        };
         let way = self.descend_by(id, self.stay(id), Budget::WholeMove(march), along, |_, _| false).rest;
         if !self.go(id, way) {
             self.face(id, ahead[ahead.len() - 2], march);

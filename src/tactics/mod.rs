@@ -12,6 +12,8 @@ mod strike;
 mod targets;
 mod walk;
 
+use std::num::NonZeroU32;
+
 pub use targets::lesser;
 use walk::Way;
 
@@ -54,17 +56,17 @@ impl Reach {
     }
 }
 
-/// An attack that a unit is in position to make. It is small enough to come back in registers.
+/// An attack that a unit is in position to make. An `Option` of it is two numbers, and stays in registers.
 #[derive(Clone, Copy, Debug)]
 pub struct Strike {
     target: u32,
-    spent: u16,
+    spent_and_one: NonZeroU32,
 }
 
 impl Strike {
     #[inline(always)]
     fn new(target: usize, spent: i32) -> Self {
-        Self { target: target as u32, spent: spent as u16 }
+        Self { target: target as u32, spent_and_one: NonZeroU32::MIN.saturating_add(spent as u32) }
     }
 
     #[inline(always)]
@@ -75,7 +77,7 @@ impl Strike {
     /// The movement that getting there took.
     #[inline(always)]
     pub fn spent(self) -> i32 {
-        self.spent.into()
+        self.spent_and_one.get() as i32 - 1
     }
 }
 
@@ -104,7 +106,8 @@ pub trait Fighting: Rules {
     /// How much more a target is worth to a cunning unit, given the friends who are already upon it.
     #[inline(always)]
     fn focus<L: Log>(battle: &Battle<'_, Self, L>, id: usize, target: usize) -> f32 {
-        1.0 + 0.15 * f32::from(count_directions(battle.standing_around(battle.pieces[target].pos, battle.pieces[id].side())))
+        1.0 + 0.15
+            * f32::from(count_directions(battle.standing_around(battle.pieces[target].pos, battle.pieces[id].side())))
     }
 
     /// Whether `striker` gains by being the one who makes contact with `other`.

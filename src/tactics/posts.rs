@@ -76,11 +76,14 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
                 let (bit, post) = (ring.trailing_zeros(), post_at(ring.trailing_zeros()));
                 let enemies = if self.allows(leash, post) { self.standing_around(post, enemy) } else { 0 };
                 for direction in directions_in(enemies) {
-                    let (target, place) = (self.at(post + R::TILING.step(direction)).id(), 4 * bit as usize + direction);
+                    let (target, place) =
+                        (self.at(post + R::TILING.step(direction)).id(), 4 * bit as usize + direction);
                     let has_choice = !(takes_any & is_only_post & enemies.is_power_of_two());
                     let mut rank = if has_choice { self.rank_target(id, target, reach, 1, salt) } else { FUTILE + 1 };
                     if is_wargamer && has_choice && rank > FUTILE {
-                        rank = (f32::from_bits(rank as u32) * self.worth_of_post(id, 1, (post, spent), target)).to_bits().into();
+                        rank = (f32::from_bits(rank as u32) * self.worth_of_post(id, 1, (post, spent), target))
+                            .to_bits()
+                            .into();
                     }
                     let noise = scrambled(salt, place) >> 50;
                     best = best.max(rank << 24 | ((RADIUS - spent) as u64) << 22 | noise << 8 | place as u64);

@@ -28,12 +28,13 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
             if keeps_range(battle, pos) { safe - R::TILING.distance(pos, threat.pos).min(safe) } else { safe + 1 }
         };
         let way = self.descend_by(id, self.stay(id), Budget::Steps(reach.steps), away, |_, _| false).rest;
-        let leaves_cover = self.pieces[id].tactics == Tactics::Cunning && self.shelter(id, way.pos) < self.shelter(id, from);
+        let leaves_cover =
+            self.pieces[id].tactics == Tactics::Cunning && self.shelter(id, way.pos) < self.shelter(id, from);
         if way.pos == from || leaves_cover || self.standing_around(way.pos, side) != 0 {
             return false;
         }
-        let is_safer = threat.distance == 1
-            || self.radars[side].within(R::TILING, way.pos, threat.distance).next().is_none();
+        let is_safer =
+            threat.distance == 1 || self.radars[side].within(R::TILING, way.pos, threat.distance).next().is_none();
         is_safer && self.go(id, way)
     }
 }

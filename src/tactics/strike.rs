@@ -215,7 +215,9 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         let reach = if is_careful && others_stand && !self.pieces[target].is_prize { reach.rooted() } else { reach };
         if reach.range == 0
             || runner.distance > reach.steps + reach.range
-            || (is_careful && !self.takes_any_target(id, &reach) && R::harm(self, id, target, runner.distance.min(reach.close)) <= 0.0)
+            || (is_careful
+                && !self.takes_any_target(id, &reach)
+                && R::harm(self, id, target, runner.distance.min(reach.close)) <= 0.0)
         {
             return None;
         }

@@ -157,8 +157,6 @@ impl<'a, R: Fighting, L: Log> Battle<'a, R, L> {
         }
     }
 
-    
-
     /// Walks downhill as far as the budget goes.
     #[inline(always)]
     pub(super) fn descend(&mut self, id: usize, budget: Budget, heights: Heights<'_>) -> Walk {

@@ -185,7 +185,7 @@ impl<'a, L: Log> Fight<'a, L> {
         } else {
             self.volley_by_house_rules(side, weapon, (needed, has_disadvantage), attacks, mark.hit_points)
         };
-self.tell(|_| {
+        self.tell(|_| {
             let aim = format!(
                 "{} at {bonus:+} against AC {}, needing {needed}{}",
                 plural(attacks, "attack"),
@@ -209,7 +209,14 @@ self.tell(|_| {
     }
 
     #[inline(never)]
-    fn volley_by_house_rules(&mut self, side: usize, weapon: &'a Weapon, need: (i32, bool), attacks: i32, cap: i32) -> Volley {
+    fn volley_by_house_rules(
+        &mut self,
+        side: usize,
+        weapon: &'a Weapon,
+        need: (i32, bool),
+        attacks: i32,
+        cap: i32,
+    ) -> Volley {
         let (keys, rules) = (&weapon.keys, self.rules);
         let odds = weapon.odds(need, rules.table_size);
         let damage = match rules.house.overkill {

@@ -9,6 +9,17 @@ use crate::tactics::Fighting;
 /// Keeps the lowest possible initiative, in tenths, above zero.
 const INITIATIVE_OFFSET: i32 = 1_000;
 
+/// Sorts distinct keys. The library sorts a few by insertion, which costs a wrong guess by the processor for each.
+#[inline(always)]
+fn sort(keys: &mut [u64]) {
+    let mut sorted = [0; 16];
+    let Some(sorted) = sorted.get_mut(..keys.len()) else { return keys.sort_unstable() };
+    for &key in &*keys {
+        sorted[keys.iter().filter(|&&other| other < key).count()] = key;
+    }
+    keys.copy_from_slice(sorted);
+}
+
 impl<L: Log> Fight<'_, L> {
     #[inline(always)]
     pub(super) fn round_of_turns(&mut self) {
@@ -40,7 +51,8 @@ impl<L: Log> Fight<'_, L> {
         for (id, piece) in self.pieces.iter_mut().enumerate() {
             let has_place = is_kept && piece.state.initiative > 0;
             if piece.is_on_field() && !has_place {
-                let (modifier, bits) = (10 * piece.card.initiative + piece.state.quality, self.blows[piece.side()].bits());
+                let (modifier, bits) =
+                    (10 * piece.card.initiative + piece.state.quality, self.blows[piece.side()].bits());
                 let roll = (((bits >> 32) * 20) >> 32) as i32 + 1;
                 piece.state.initiative = ((10 * roll + modifier + INITIATIVE_OFFSET) as u32) << 20 | bits as u32 >> 12;
             }
@@ -48,7 +60,7 @@ impl<L: Log> Fight<'_, L> {
                 order.push(u64::from(piece.state.initiative) << 32 | id as u64);
             }
         }
-        order.sort_unstable();
+        sort(order);
         self.tell(|fight| {
             let roll = |&key: &u64| {
                 format!(

@@ -73,7 +73,12 @@ impl Odds {
     pub fn new(chances: Chances, damage: Damage) -> Self {
         static BINOMIALS: Memory<u64, Sums> = LazyLock::new(Mutex::default);
         let binomial = |chance: f64| remembered(&BINOMIALS, chance.to_bits(), || Sums::binomial(chance, LARGEST_UNIT));
-        Self { hits: binomial(chances.hit), criticals: binomial(chances.critical), lone: Lone::new(chances, &damage), damage }
+        Self {
+            hits: binomial(chances.hit),
+            criticals: binomial(chances.critical),
+            lone: Lone::new(chances, &damage),
+            damage,
+        }
     }
 }
 
@@ -86,7 +91,9 @@ struct Lone {
 impl Lone {
     fn new(chances: Chances, damage: &Damage) -> Option<Self> {
         let mut results = vec![(Volley::default(), 1.0 - chances.hit)];
-        for (criticals, pool, share) in [(0, &damage.hit, 1.0 - chances.critical), (1, &damage.critical, chances.critical)] {
+        for (criticals, pool, share) in
+            [(0, &damage.hit, 1.0 - chances.critical), (1, &damage.critical, chances.critical)]
+        {
             let one = pool.distribution().filter(|one| one.width() <= WIDEST_LONE)?;
             let result = |(damage, chance): (i32, f64)| {
                 (Volley { hits: 1, criticals, damage: damage.into() }, chances.hit * share * chance)
@@ -187,7 +194,7 @@ mod tests {
         let keen = Some(Critical { threat: 17, multiplier: 3 });
         for (attacks, needed, disadvantage, critical, cap) in [
             (1, 11, false, None, 99),
-(1, 4, true, keen, 5),
+            (1, 4, true, keen, 5),
             (7, 5, true, keen, 99),
             (100, 19, false, keen, 99),
             (250, 8, false, None, 3),
@@ -195,8 +202,8 @@ mod tests {
         ] {
             let [mut quick, mut slow] = Stream::for_battle(attacks as u64, 1);
             let damage = Damage::new(&"1d6-2".parse().unwrap(), critical, cap, 100);
- let odds = Odds::new(Chances::new(needed, disadvantage, critical), damage);
-let mut surplus = vec![0i32; 2_000];
+            let odds = Odds::new(Chances::new(needed, disadvantage, critical), damage);
+            let mut surplus = vec![0i32; 2_000];
             for _ in 0..VOLLEYS {
                 surplus[Volley::roll(attacks, &odds, &mut quick).damage as usize] += 1;
                 surplus[(0..attacks).map(|_| roll_by_hand(needed, disadvantage, critical, cap, &mut slow)).sum::<i64>()

@@ -38,7 +38,7 @@ impl Weapon {
             (exact.least(), tail.chain([0.0]).collect())
         };
         let (least, tail) = Distribution::of(dice).map_or((dice.most(), vec![0.5, 0.0]), tail_of);
-Self {
+        Self {
             dice: Pool::single(dice),
             is_scaled: false,
             halves: 2,

@@ -98,7 +98,7 @@ impl Fighting for Fuzion {
                 _ => 0.0,
             }
         };
-if fight.rules.has_magic { harm.max(fight.harm_by_magic(id, target, distance)) } else { harm }
+        if fight.rules.has_magic { harm.max(fight.harm_by_magic(id, target, distance)) } else { harm }
     }
 
     #[inline(always)]

@@ -1,8 +1,8 @@
 //! Movement: facing, locking, setting spears, and leaving a fight.
 
 use super::{Fight, Fuzion, Mode};
-use crate::battle::{Log, Occupant, Orders, Piece, Status};
-use crate::field::{Pos, Tiling, directions_in};
+use crate::battle::{Cells, Log, Occupant, Orders, Piece, Status};
+use crate::field::{Pos, Room, Tiling, directions_in};
 use crate::scenario::Tactics;
 use crate::tactics::{Fighting, Reach, Strike};
 
@@ -10,6 +10,11 @@ use crate::tactics::{Fighting, Reach, Strike};
 pub const HEXES_PER_SPEAR_DIE: i32 = 5;
 /// The most turns running that spears wait for a charge.
 const PATIENCE: u16 = 2;
+
+#[inline(always)]
+pub fn faces_enemy(cells: &Cells<impl Room>, piece: &Piece<'_, Fuzion>) -> bool {
+    cells.at(piece.pos + Tiling::Hex.step(piece.facing as usize)).is(Occupant::of_side(piece.enemy()))
+}
 
 impl<L: Log> Fight<'_, L> {
     #[inline(always)]
@@ -24,12 +29,7 @@ impl<L: Log> Fight<'_, L> {
     /// The enemy that a unit is next to and facing.
     #[inline(always)]
     pub(super) fn faced_enemy(&self, id: usize) -> Option<usize> {
-        self.faces_enemy(&self.pieces[id]).then(|| self.at(self.hex_ahead(id)).id())
-    }
-
-    #[inline(always)]
-    pub(super) fn faces_enemy(&self, piece: &Piece<'_, Fuzion>) -> bool {
-        self.at(piece.pos + Tiling::Hex.step(piece.facing as usize)).is(Occupant::of_side(piece.enemy()))
+        faces_enemy(&self.cells, &self.pieces[id]).then(|| self.at(self.hex_ahead(id)).id())
     }
 
     /// Whether it faces a standing enemy next to it, or one faces it.
@@ -37,7 +37,8 @@ impl<L: Log> Fight<'_, L> {
     fn is_locked(&self, id: usize) -> bool {
         let piece = &self.pieces[id];
         let adjacent = self.standing_around(piece.pos, piece.enemy());
-        let faces_me = |direction: usize| self.hex_ahead(self.at(piece.pos + Tiling::Hex.step(direction)).id()) == piece.pos;
+        let faces_me =
+            |direction: usize| self.hex_ahead(self.at(piece.pos + Tiling::Hex.step(direction)).id()) == piece.pos;
         adjacent >> piece.facing & 1 == 1 || directions_in(adjacent).any(faces_me)
     }
 

@@ -1,8 +1,9 @@
 //! The order of battle.
 
 use super::fields::Phase;
+use super::movement::faces_enemy;
 use super::{Fight, Fuzion, Mode, Turn};
-use crate::battle::{Log, Piece, Status};
+use crate::battle::{Cells, Log, Piece, Status};
 use crate::scenario::{ATTACKER, DEFENDER};
 
 impl<L: Log> Fight<'_, L> {
@@ -26,7 +27,7 @@ impl<L: Log> Fight<'_, L> {
                 self.commit_reserves(side);
             }
             let is_caught = self.surprised[side] && self.round == 1;
-            self.sift_order(side, |_, _| {});
+            self.prune_order(side);
             for &id in self.order[side].iter() {
                 let piece = &mut self.pieces[id as usize];
                 piece.state.turn = Turn { from: piece.pos, ..Turn::default() };
@@ -49,9 +50,13 @@ impl<L: Log> Fight<'_, L> {
         }
         let strikes_early = |piece: &Piece<'_, Fuzion>| piece.card.keys.phase == Phase::Charge;
         let may_shoot = |has_moved: bool| {
-            move |_: &Self, piece: &Piece<'_, Fuzion>| (piece.card.reach.range > 1) & (piece.state.turn.has_moved == has_moved)
+            move |_: &Cells<L::Room>, piece: &Piece<'_, Fuzion>| {
+                (piece.card.reach.range > 1) & (piece.state.turn.has_moved == has_moved)
+            }
         };
-        let may_charge = |_: &Self, piece: &Piece<'_, Fuzion>| piece.card.soldier.weapon(Mode::Charge).is_some() | strikes_early(piece);
+        let may_charge = |_: &Cells<L::Room>, piece: &Piece<'_, Fuzion>| {
+            piece.card.soldier.weapon(Mode::Charge).is_some() | strikes_early(piece)
+        };
         let charge = |fight: &mut Self, id: usize| {
             if !fight.charge(id) && strikes_early(&fight.pieces[id]) {
                 fight.melee(id);
@@ -60,7 +65,7 @@ impl<L: Log> Fight<'_, L> {
         (!self.rules.has_magic || self.phase(actors, "Magic and fear", |_, _| true, Self::cast))
             && self.phase(actors, "Ranged attacks", may_shoot(false), Self::shoot)
             && self.phase(actors, "Charges", may_charge, charge)
-            && self.phase(actors, "Melee", Self::faces_enemy, Self::melee)
+            && self.phase(actors, "Melee", faces_enemy, Self::melee)
             && self.phase(actors, "Ranged attacks after moving", may_shoot(true), Self::shoot)
     }
 
@@ -71,16 +76,14 @@ impl<L: Log> Fight<'_, L> {
         &mut self,
         actors: &[u32],
         name: &'static str,
-        takes_part: impl Fn(&Self, &Piece<'_, Fuzion>) -> bool,
+        takes_part: impl Fn(&Cells<L::Room>, &Piece<'_, Fuzion>) -> bool,
         attack: impl Fn(&mut Self, usize),
     ) -> bool {
         self.scratch.heading = Some(name);
-        self.shortlist.truncate(0);
-        for &id in actors {
+        self.shortlist.refill(actors.iter().copied(), |id| {
             let (piece, turn) = (&self.pieces[id as usize], &self.pieces[id as usize].state.turn);
-            let acts = piece.is_standing() & !turn.has_attacked & !turn.is_afraid & takes_part(self, piece);
-            self.shortlist.push_if(id, acts);
-        }
+            piece.is_standing() & !turn.has_attacked & !turn.is_afraid & takes_part(&self.cells, piece)
+        });
         for index in 0..self.shortlist.len() {
             attack(self, self.shortlist[index] as usize);
         }

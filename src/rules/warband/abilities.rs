@@ -26,7 +26,8 @@ impl<'a, L: Log> Fight<'a, L> {
     /// best target near. Gives the steps spent.
     #[inline(always)]
     pub(super) fn use_ability(&mut self, id: usize, reach: Reach, target: Option<usize>) -> Option<i32> {
-        let has_any = self.card(id).abilities & (Ability::Breath.bit() | Ability::Fear.bit() | Ability::Healing.bit()) != 0;
+        let has_any =
+            self.card(id).abilities & (Ability::Breath.bit() | Ability::Fear.bit() | Ability::Healing.bit()) != 0;
         let is_leaving = matches!(self.pieces[id].orders, Orders::Escape(_));
         if has_any && !is_leaving { self.choose_ability(id, reach, target) } else { None }
     }
@@ -108,9 +109,11 @@ impl<'a, L: Log> Fight<'a, L> {
         match deed {
             Deed::Breath if card.has(Ability::Breath) => {
                 let is_enemy = |step: Pos| self.cells.beside(from, step).is(Occupant::of_side(side ^ 1));
-                let aims = |(direction, &step): (usize, &Pos)| u8::from(is_enemy(step) | is_enemy(step * 2)) << direction;
+                let aims =
+                    |(direction, &step): (usize, &Pos)| u8::from(is_enemy(step) | is_enemy(step * 2)) << direction;
                 let lines = Tiling::Square.directions().iter().enumerate().map(aims).sum();
-                let (best, direction) = self.best_direction(lines, |fight, step| rank(fight.breath_worth(id, from, step)))?;
+                let (best, direction) =
+                    self.best_direction(lines, |fight, step| rank(fight.breath_worth(id, from, step)))?;
                 Some((worth(best), Action::Breathe(direction)))
             }
             Deed::Fear if card.has(Ability::Fear) => {
@@ -268,7 +271,8 @@ impl<'a, L: Log> Fight<'a, L> {
     /// one. Gives the strongest of them, who strikes, and the number of helpers.
     pub(super) fn gather_swarm(&mut self, id: usize, target: usize) -> (usize, i32) {
         let (goal, mut swarm) = (self.pieces[target].pos, Vec::new());
-        let is_alone = self.rules.longest_swarm_range == 1 && self.standing_around(goal, self.pieces[id].side()).is_power_of_two();
+        let is_alone =
+            self.rules.longest_swarm_range == 1 && self.standing_around(goal, self.pieces[id].side()).is_power_of_two();
         if is_alone || self.pieces[id].tactics == Tactics::Blunt {
             return (id, 0);
         }
@@ -297,10 +301,7 @@ impl<'a, L: Log> Fight<'a, L> {
             0.0
         };
         let apart: f32 = swarm.iter().map(|&unit| expected(unit, 0) - counter).sum();
-        if swarm.len() < 2
-            || !swarm.contains(&id)
-            || expected(strongest, swarm.len() - 1) - counter <= apart
-        {
+        if swarm.len() < 2 || !swarm.contains(&id) || expected(strongest, swarm.len() - 1) - counter <= apart {
             return (id, 0);
         }
         for &unit in &swarm {

@@ -59,7 +59,12 @@ impl Blow {
     }
 
     /// One that is no better than any blow against these cards could be, whatever the morale and the ground.
-    pub fn at_worst<'a>(cards: impl Iterator<Item = &'a Card>, defense: usize, terrain: &[Terrain], has_homes: bool) -> Self {
+    pub fn at_worst<'a>(
+        cards: impl Iterator<Item = &'a Card>,
+        defense: usize,
+        terrain: &[Terrain],
+        has_homes: bool,
+    ) -> Self {
         let (mut flat, mut percent) = (0, Percent(0));
         for card in cards {
             flat = flat.max(card.defenses[defense].flat.at(card.epic_health.unwrap_or(LARGEST_UNIT)));

@@ -18,6 +18,13 @@ pub struct Events {
     heeded: u32,
 }
 
+impl Events {
+    #[inline(always)]
+    fn any(self) -> bool {
+        self.unrolled | self.heeded > 0
+    }
+}
+
 /// How a unit stands up to morale events.
 pub struct Resolve {
     /// By morale: how many events in eight it heeds.
@@ -107,23 +114,16 @@ impl<L: Log> Fight<'_, L> {
         if !std::mem::take(&mut self.scratch.has_events) {
             return;
         }
-        self.shortlist.truncate(0);
-        for side in 0..2 {
-            self.sift_order(
-                side,
-                #[inline(always)]
-                |fight, id| {
-                    let fails = fight.fails_check(id);
-                    fight.shortlist.push_if(id as u32, fails);
-                },
-            );
-        }
+        self.shortlist.refill(0..self.pieces.len() as u32, |id| self.pieces[id as usize].state.events.any());
+        self.sift_shortlist(
+            #[inline(always)]
+            |fight, id| fight.fails_check(id),
+        );
         if self.shortlist.len() > 0 {
             self.drop_together();
         }
     }
 
-    /// Every unit rolls, even with nothing to roll for: a branch here could not be predicted.
     #[inline(always)]
     fn fails_check(&mut self, id: usize) -> bool {
         let Events { unrolled, heeded } = std::mem::take(&mut self.state(id).events);
@@ -133,7 +133,7 @@ impl<L: Log> Fight<'_, L> {
         let (resolve, morale) = (&self.card(id).resolve, self.pieces[id].state.morale);
         let chance = resolve.holds(morale, unrolled);
         let passes = self.nerve.chance() <= chance;
-        if L::IS_KEPT && unrolled > 0 && self.pieces[id].is_standing() && !self.card(id).is_steady {
+        if L::IS_KEPT && self.pieces[id].is_standing() && !self.card(id).is_steady {
             self.tell(|fight| fight.check_line(id, unrolled, resolve.eighths[morale as usize], chance, passes));
         }
         !passes & self.pieces[id].is_standing()
@@ -165,14 +165,14 @@ impl<L: Log> Fight<'_, L> {
     /// Friends are shaken only once every drop is made, since the checks are simultaneous.
     #[inline(never)]
     fn drop_together(&mut self) {
-        let failures = self.shortlist.len();
-        self.shortlist.truncate(0);
-        for index in 0..failures {
-            let id = self.shortlist[index];
-            let to = self.pieces[id as usize].state.morale.step(-1);
-            let has_dropped = self.drop_morale(id as usize, to, RoutCause::FailedCheck);
-            self.shortlist.push_if(id, has_dropped);
+        if self.record.first_rout.is_none() {
+            // Which of them is said to rout first must not depend on their order in the file.
+            self.whim.shuffle(&mut self.shortlist);
         }
+        self.sift_shortlist(
+            #[inline(always)]
+            |fight, id| fight.drop_morale(id, fight.pieces[id].state.morale.step(-1), RoutCause::FailedCheck),
+        );
         for index in 0..self.shortlist.len() {
             self.shake_friends(self.shortlist[index] as usize);
         }

@@ -87,37 +87,35 @@ impl<L: Log> Fight<'_, L> {
 
     #[inline(never)]
     fn tend_by(&mut self, id: usize, hero: usize, is_before_attack: bool) {
-            let (keys, state) = (&self.rules.heroes[hero].keys, self.record.heroes[hero]);
-            let (health, is_free) = (
-                self.pieces[id].health,
-                state.can_act() && state.busy_in != self.round && state.fought_in != self.round,
-            );
-            let missing = self.most_health(id) - health;
-            let Some(dice) = keys.healing.as_ref().filter(|_| is_free && missing > 0 && self.pieces[id].is_standing())
-            else {
-                return;
-            };
-            // Two points of damage add one to the rating, which adds a half to the roll.
-            let assist_worth = keys
-                .damage
-                .as_ref()
-                .filter(|_| is_before_attack && keys.assist != Assist::Never)
-                .map_or(0.0, |damage| damage.value.mean() / 4.0);
-            if (dice.value.mean() / 2.0).min(missing.into()) > assist_worth {
-                let roll = dice.value.roll(&mut self.nerve).max(0);
-                let restored = (roll / 2).min(missing);
-                self.set_health(id, health + restored, health + restored);
-                self.hero(hero).busy_in = self.round;
-                self.mark_hero(hero);
-                self.tell(|fight| {
-                    format!(
-                        "{} heals {}: {} rolls {roll}, restoring {restored}.",
-                        fight.hero_name(hero),
-                        fight.name(id),
-                        dice.value
-                    )
-                });
-            }
+        let (keys, state) = (&self.rules.heroes[hero].keys, self.record.heroes[hero]);
+        let (health, is_free) =
+            (self.pieces[id].health, state.can_act() && state.busy_in != self.round && state.fought_in != self.round);
+        let missing = self.most_health(id) - health;
+        let Some(dice) = keys.healing.as_ref().filter(|_| is_free && missing > 0 && self.pieces[id].is_standing())
+        else {
+            return;
+        };
+        // Two points of damage add one to the rating, which adds a half to the roll.
+        let assist_worth = keys
+            .damage
+            .as_ref()
+            .filter(|_| is_before_attack && keys.assist != Assist::Never)
+            .map_or(0.0, |damage| damage.value.mean() / 4.0);
+        if (dice.value.mean() / 2.0).min(missing.into()) > assist_worth {
+            let roll = dice.value.roll(&mut self.nerve).max(0);
+            let restored = (roll / 2).min(missing);
+            self.set_health(id, health + restored, health + restored);
+            self.hero(hero).busy_in = self.round;
+            self.mark_hero(hero);
+            self.tell(|fight| {
+                format!(
+                    "{} heals {}: {} rolls {roll}, restoring {restored}.",
+                    fight.hero_name(hero),
+                    fight.name(id),
+                    dice.value
+                )
+            });
+        }
     }
 
     /// Each hero's free try at raising the unit's morale.
@@ -128,24 +126,24 @@ impl<L: Log> Fight<'_, L> {
 
     #[inline(never)]
     fn bolster_by(&mut self, id: usize, hero: usize) {
-            let (card, morale) = (&self.rules.heroes[hero], self.pieces[id].state.morale);
-            let needed = match morale {
-                Morale::Fair | Morale::Poor | Morale::Miserable => 5,
-                Morale::Good | Morale::Routed => 10,
-                Morale::Excellent | Morale::Fanatical => 15,
-            };
-            if card.keys.leadership > 0 && self.record.heroes[hero].can_act() && morale < self.highest_morale(id) {
-                self.mark_hero(hero);
-                if self.nerve.happens(card.bolster.at_least(needed)) {
-                    self.tell(|fight| {
-                        format!(
-                            "{} bolsters {}, with the {needed} successes needed.",
-                            fight.hero_name(hero),
-                            fight.name(id)
-                        )
-                    });
-                    self.raise_morale(id);
-                }
+        let (card, morale) = (&self.rules.heroes[hero], self.pieces[id].state.morale);
+        let needed = match morale {
+            Morale::Fair | Morale::Poor | Morale::Miserable => 5,
+            Morale::Good | Morale::Routed => 10,
+            Morale::Excellent | Morale::Fanatical => 15,
+        };
+        if card.keys.leadership > 0 && self.record.heroes[hero].can_act() && morale < self.highest_morale(id) {
+            self.mark_hero(hero);
+            if self.nerve.happens(card.bolster.at_least(needed)) {
+                self.tell(|fight| {
+                    format!(
+                        "{} bolsters {}, with the {needed} successes needed.",
+                        fight.hero_name(hero),
+                        fight.name(id)
+                    )
+                });
+                self.raise_morale(id);
             }
+        }
     }
 }

@@ -151,8 +151,7 @@ impl Book for Warband {
         let has_leaderless_units = cards.iter().any(|card| card.leader == Leader::None);
         let longest_swarm_range =
             cards.iter().filter(|card| card.has(Ability::Swarming)).map(|card| card.reach.range).max().unwrap_or(0);
-        let has_terrain = terrain.iter().any(|kind| kind.cover.0 > 0 || kind.fortification != [0; 2])
-            || has_homes;
+        let has_terrain = terrain.iter().any(|kind| kind.cover.0 > 0 || kind.fortification != [0; 2]) || has_homes;
         Ok(Self {
             cards,
             heroes,

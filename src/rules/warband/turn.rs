@@ -12,6 +12,7 @@ impl<L: Log> Fight<'_, L> {
     pub(super) fn round_of_turns(&mut self) {
         let mut side = if self.surprised[DEFENDER] { ATTACKER } else { DEFENDER };
         for _ in 0..2 {
+            self.prune_order(side);
             for index in 0..self.order[side].len() {
                 self.take_turn(self.order[side][index] as usize);
                 if self.is_over() {
@@ -32,7 +33,9 @@ impl<L: Log> Fight<'_, L> {
         if balks | !piece.is_standing() {
             return self.falter(id);
         }
-        let Some(rating) = card.plain_attack.as_ref().filter(|_| !piece.has_heroes) else { return self.take_full_turn(id) };
+        let Some(rating) = card.plain_attack.as_ref().filter(|_| !piece.has_heroes) else {
+            return self.take_full_turn(id);
+        };
         match self.engage(id, &card.reach) {
             Some(strike) => {
                 self.plain_attack(id, card, rating, strike.target());
