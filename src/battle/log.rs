@@ -85,13 +85,17 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
 
     pub fn name(&self, id: usize) -> String {
         let unit = self.pieces[id].unit;
-        let name = &self.plan.units[unit as usize].name;
+        let row = &self.plan.units[unit as usize];
+        let name = match row.has_enemy_namesake {
+            true => format!("{} {}", possessive(&self.plan.armies[row.side].name), row.name),
+            false => row.name.clone(),
+        };
         match self
             .pieces
             .get(self.plan.units.len()..=id)
             .map(|shed| shed.iter().filter(|piece| piece.unit == unit).count())
         {
-            None | Some(0) => name.clone(),
+            None | Some(0) => name,
             Some(number) => format!("{name} (splinter {number})"),
         }
     }

@@ -134,6 +134,12 @@ impl Plan {
                 self.warnings
                     .push(format!("{}: {units} cannot come in {waves} waves; give it more `copies`.", entry.name));
             }
+            if let Orders::GuardGroup(group) = entry.orders
+                && self.groups[usize::from(group)].units.iter().copied().eq(entry.units.clone())
+            {
+                self.warnings
+                    .push(format!("{}: it has orders to guard itself; name another unit or a zone.", entry.name));
+            }
             if matches!(&entry.arrival, Arrival::InRound(dice, _) if dice.least() > self.max_rounds) {
                 self.warnings.push(format!("{}: `arrives` is after the last round, {}.", entry.name, self.max_rounds));
             }

@@ -104,6 +104,8 @@ pub struct Unit {
     pub entry: usize,
     pub count: i32,
     pub is_epic: bool,
+    /// The other side has a unit of the same name.
+    pub has_enemy_namesake: bool,
     /// The leader first.
     pub heroes: Vec<usize>,
     pub leader: Option<usize>,
@@ -360,6 +362,7 @@ fn muster(setup: &Setup, profiles: &[Profile]) -> Result<Vec<Unit>, Problem> {
                 entry: index,
                 count,
                 is_epic: profile.is_epic,
+                has_enemy_namesake: false,
                 heroes,
                 leader,
             });
@@ -374,8 +377,13 @@ fn muster(setup: &Setup, profiles: &[Profile]) -> Result<Vec<Unit>, Problem> {
         .iter()
         .enumerate()
         .for_each(|(index, unit)| namesakes.entry((unit.side, unit.name.to_lowercase())).or_default().push(index));
-    for shared in namesakes.values().filter(|shared| shared.len() > 1) {
-        shared.iter().zip(1..).for_each(|(&unit, number)| units[unit].name += &format!(" {number}"));
+    for ((side, name), shared) in &namesakes {
+        for (&unit, number) in shared.iter().zip(1..) {
+            units[unit].has_enemy_namesake = namesakes.contains_key(&(side ^ 1, name.clone()));
+            if shared.len() > 1 {
+                units[unit].name += &format!(" {number}");
+            }
+        }
     }
     Ok(units)
 }

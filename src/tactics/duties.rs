@@ -178,26 +178,33 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
     /// Spends the steps that a unit has left after its action.
     #[inline(never)]
     pub fn reposition(&mut self, id: usize, reach: Reach) {
-        let piece = self.pieces[id];
-        let heights = match (piece.orders, piece.aim) {
-            (Orders::Advance, _) if reach.close > 1 => {
-                _ = piece.tactics != Tactics::Blunt && self.keep_distance(id, reach, None);
-                return;
-            }
+        let (orders, aim) = (self.pieces[id].orders, self.pieces[id].aim);
+        let heights = match (orders, aim) {
             (Orders::GuardGroup(group), _) | (Orders::Advance, Aim::Group(group)) => {
-                let Some(other) = self.nearest_member(id, group).filter(|&other| self.distance(id, other) > 1) else {
+                let Some(other) = self.nearest_member(id, group) else { return self.back_off(id, reach) };
+                // A shooter stays close only to a quarry that is getting away.
+                if orders == Orders::Advance
+                    && reach.close > 1
+                    && !matches!(self.pieces[other].orders, Orders::Escape(_))
+                {
+                    return self.back_off(id, reach);
+                }
+                if self.distance(id, other) == 1 {
                     return;
-                };
+                }
                 self.heights_to(id, self.pieces[other].pos)
             }
+            (Orders::Advance, _) => return self.back_off(id, reach),
             (Orders::Take(zone), _) => self.heights_to_zone(id, zone.into()),
             _ => return,
         };
-        self.step_down(id, reach.steps, heights);
+        let way = self.descend(id, Budget::Steps(reach.steps), heights).rest;
+        self.go(id, way);
     }
 
-    fn step_down(&mut self, id: usize, steps: i32, heights: Heights<'_>) {
-        let way = self.descend(id, Budget::Steps(steps), heights).rest;
-        self.go(id, way);
+    fn back_off(&mut self, id: usize, reach: Reach) {
+        if reach.close > 1 && self.pieces[id].tactics != Tactics::Blunt {
+            self.keep_distance(id, reach, None);
+        }
     }
 }

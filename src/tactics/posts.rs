@@ -1,7 +1,7 @@
 //! Where a close fighter on squares can strike from, found with the squares around it held as the bits of one number.
 
 use super::strike::{Choice, Leash};
-use super::targets::{FUTILE, HORIZON, scrambled};
+use super::targets::{FUTILE, scrambled};
 use super::{Fighting, Reach, Way};
 use crate::battle::{Aim, Battle, Log};
 use crate::field::{Pos, Tiling, directions_in};
@@ -67,7 +67,7 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         let is_wargamer = (aim, self.pieces[id].tactics) == (Aim::Best, Tactics::Cunning);
         let (salt, takes_any) = (self.whim.bits(), self.takes_any_target(id, reach));
         // The rank, then fewer steps, then noise, then the square and the direction.
-        let (mut best, mut front, mut reached, mut last_ring) = (0, 1 << CENTRE, 1 << CENTRE, reach.steps);
+        let (mut best, mut front, mut reached) = (0, 1 << CENTRE, 1 << CENTRE);
         let post_at = |bit: u32| start.pos + Pos::new(bit as i32 % 8 - RADIUS, bit as i32 / 8 - RADIUS);
         for spent in 0.. {
             let mut ring: u64 = front & posts;
@@ -90,10 +90,8 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
                 }
                 ring &= ring - 1;
             }
-            if best >> 24 > FUTILE && matches!(aim, Aim::Nearest | Aim::Best) {
-                last_ring = last_ring.min(spent + if is_wargamer { HORIZON } else { 0 });
-            }
-            if spent == last_ring {
+            let is_content = best >> 24 > FUTILE && matches!(aim, Aim::Nearest | Aim::Best) && !is_wargamer;
+            if is_content || spent == reach.steps {
                 break;
             }
             front = (front << 1 | front >> 1 | front << 8 | front >> 8) & passable & !reached;

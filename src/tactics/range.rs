@@ -16,7 +16,7 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         let Some(threat) = self.nearest_enemy(id) else { return false };
         let enemy = R::reach(self, self.at(threat.pos).id());
         let safe = enemy.march + enemy.steps + 2;
-        if enemy.close > 1 || threat.distance >= safe.min(reach.close + 1) {
+        if enemy.close != 1 || threat.distance >= safe.min(reach.close + 1) {
             return false;
         }
         let (from, side) = (self.pieces[id].pos, self.pieces[id].enemy());

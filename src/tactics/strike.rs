@@ -178,18 +178,21 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
     ) -> Option<(u64, Pos, usize)> {
         let (start, salt, mut best) = (self.stay(id), self.whim.bits(), (0, Pos::default(), 0));
         for pos in self.radars[self.pieces[id].enemy()].within(R::TILING, start.pos, reach.steps + 1) {
-            let (target, mut nearest) = (self.at(pos).id(), (0, start.pos));
-            let posts =
-                directions_in(self.free_around(pos)).map(|direction| (pos + R::TILING.step(direction), direction));
-            for (post, direction) in posts.chain((R::TILING.distance(start.pos, pos) == 1).then_some((start.pos, 7))) {
+            let (target, distance, free) =
+                (self.at(pos).id(), R::TILING.distance(start.pos, pos), self.free_around(pos));
+            // A cell beside the enemy is at most one step nearer, and one side less of a turn.
+            let least = distance - 1 + (R::TILING.turns(start.facing, R::TILING.bearing(start.pos, pos)) - 1).max(0);
+            let rank = if (free != 0 || distance == 1) && least <= reach.pivot { rank(self, target) } else { 0 };
+            if rank < (best.0 >> 20).max(1) {
+                continue;
+            }
+            let posts = directions_in(free).map(|direction| (pos + R::TILING.step(direction), direction));
+            for (post, direction) in posts.chain((distance == 1).then_some((start.pos, 7))) {
                 if R::TILING.distance(start.pos, post) <= reach.steps && self.allows(leash, post) {
                     let cost = R::TILING.least_cost(start.pos, start.facing, post, pos);
                     let key = ((1023 - cost.min(1022)) as u64) << 10 | scrambled(salt, 8 * target + direction) >> 54;
-                    nearest = nearest.max((if cost <= reach.pivot { key } else { 0 }, post));
+                    best = best.max((if cost <= reach.pivot { rank << 20 | key } else { 0 }, post, target));
                 }
-            }
-            if nearest.0 > 0 {
-                best = best.max((rank(self, target) << 20 | nearest.0, nearest.1, target));
             }
         }
         (best.0 >> 20 > 0).then_some((best.0 >> 20, best.1, best.2))

@@ -6,7 +6,7 @@ use crate::dice::one_of;
 use crate::field::{Pos, Sighting, directions_in};
 use crate::scenario::Tactics;
 
-/// Tactics weigh the enemies that are at most this much farther off than the nearest.
+/// A search for a strike takes in the enemies that are at most this much farther off than the nearest.
 pub const HORIZON: i32 = 2;
 /// An army that has hurt nobody for this many rounds stops sparing its friends.
 const PATIENCE: i32 = 3;
@@ -91,10 +91,10 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         let (piece, farthest) = (&self.pieces[id], reach.steps + reach.range);
         let (aim, enemy) = (piece.aim, piece.enemy());
         let radius = match (aim, piece.tactics) {
-            (Aim::Best, Tactics::Sensible) if reach.close == 1 => {
-                farthest.min(nearest.distance + i32::from(nearest.distance > 1))
-            }
-            (Aim::Best | Aim::Nearest, _) => farthest.min(nearest.distance + HORIZON),
+            (Aim::Best, Tactics::Cunning) if reach.close == 1 => farthest,
+            (Aim::Best, _) if reach.close == 1 && nearest.distance == 1 => 1,
+            (Aim::Best, _) => farthest.min(nearest.distance + 1),
+            (Aim::Nearest, _) => farthest.min(nearest.distance + HORIZON),
             _ => farthest,
         };
         let mut best = self.favourite_within(id, reach, enemy, radius);

@@ -101,7 +101,8 @@ impl<L: Log> Fight<'_, L> {
         let is_coming = (HEXES_PER_SPEAR_DIE.max(reach.steps + 1) + 1..=self.card(enemy).reach.steps + 1)
             .contains(&nearest.distance);
         let is_ahead = Tiling::Hex.bearing(piece.pos, nearest.pos) >> piece.facing & 1 == 1;
-        is_coming && is_ahead && self.usable(enemy, Mode::Charge).is_some() && {
+        let is_free = self.standing_around(nearest.pos, piece.side()) == 0;
+        is_coming && is_ahead && is_free && self.usable(enemy, Mode::Charge).is_some() && {
             self.pieces[id].delays.waited += 1;
             self.tell(|fight| format!("{} sets its spears against {}.", fight.name(id), fight.name(enemy)));
             true
