@@ -1,6 +1,6 @@
 //! Who is in each cell, and who is next to it.
 
-use crate::field::{MOST_KINDS, Map, Pos, ROW_SLOTS, Room, Tiling};
+use crate::field::{KIND_SLOTS, Map, Pos, ROW_SLOTS, Room, Tiling};
 
 /// The slots of a snug room's grid, and the spare ones on either side that let a neighbour be read unchecked.
 const SNUG_SLOTS: usize = 1 << 14;
@@ -166,7 +166,7 @@ impl<M: Room> Cells<M> {
 
     #[inline(always)]
     pub fn kind_beside(&self, pos: Pos, step: Pos) -> usize {
-        usize::from(self.spot(pos, step).around.0[3]) % MOST_KINDS
+        usize::from(self.spot(pos, step).around.0[3]) % KIND_SLOTS
     }
 
     #[inline(always)]

@@ -3,17 +3,21 @@
 mod arrivals;
 mod board;
 mod cells;
+mod checks;
 mod deploy;
 mod endings;
 mod lines;
 mod log;
+mod losses;
 mod objectives;
 mod orders;
 mod piece;
 mod plan;
+mod planning;
 mod play;
 mod record;
 mod search;
+mod table;
 
 pub use board::Battle;
 pub use cells::{Cells, Occupant};
@@ -21,9 +25,10 @@ pub use log::{Frame, Log, Silent, Token, Transcript, plural, possessive};
 pub use orders::{Aim, Orders};
 pub use piece::{Delays, Foe, HeroState, Piece, Status};
 pub use plan::{Army, Arrival, Contingent, Factor, Hero, Plan, Profile, Unit, Used};
-pub use play::{Carry, Purpose};
+pub use play::Carry;
 pub use record::{Ending, Outcome, Record, RoutCause, Stall, UnitRecord, Verdict};
 pub use search::Visit;
+pub use table::Purpose;
 
 use crate::field::Tiling;
 

@@ -120,7 +120,7 @@ impl<R: Rules> Piece<'_, R> {
     /// The whole quarters of its health that it has lost, with no division.
     #[inline(always)]
     pub fn quarters_lost(&self) -> u32 {
-        (u64::from((self.full - self.health) as u32) * self.per_quarter >> QUARTER_BITS) as u32
+        ((u64::from((self.full - self.health) as u32) * self.per_quarter) >> QUARTER_BITS) as u32
     }
 
     /// Which of the four radars holds it while it is on the field.

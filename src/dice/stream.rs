@@ -139,7 +139,7 @@ pub fn one_of(set: u8, noise: u64) -> usize {
         }
         table
     };
-    MEMBERS[usize::from(set)][((noise >> 32) * DRAWS as u64 >> 32) as usize].into()
+    MEMBERS[usize::from(set)][(((noise >> 32) * DRAWS as u64) >> 32) as usize].into()
 }
 
 #[cfg(test)]

@@ -4,8 +4,8 @@ use super::{Cell, CellRange, Edge, Pos, Tiling};
 use crate::dice::Dice;
 use crate::input::Percent;
 
-/// So many kinds of terrain fit in a set of bits.
-pub const MOST_KINDS: usize = 64;
+/// No map has more kinds of terrain than this, so that they fit in a set of bits.
+pub const KIND_SLOTS: usize = 64;
 
 /// One kind of ground.
 #[derive(Clone, Debug)]

@@ -3,13 +3,15 @@
 mod columns;
 mod grid;
 mod map;
+mod names;
 mod pos;
 mod radar;
 mod room;
 mod routes;
 
-pub use grid::{Cell, CellRange, Course, Edge, Facing, Tiling, count_directions, directions_in};
-pub use map::{MOST_KINDS, Map, Terrain};
+pub use grid::{Course, Tiling, count_directions, directions_in};
+pub use map::{KIND_SLOTS, Map, Terrain};
+pub use names::{Cell, CellRange, Edge, Facing};
 pub use pos::{Pos, ROW_SLOTS};
 pub use radar::{Radar, Sighting};
 pub use room::{Lineup, Room, SNUG_PIECES, Snug, Vast};

@@ -223,6 +223,21 @@ mod tests {
     use super::*;
     use crate::field::{Cell, Terrain, Vast};
 
+    #[test]
+    fn a_tie_favours_no_slot() {
+        let map = Map::new(Tiling::Square, (9, 30), vec![Terrain::open()], |_| 0);
+        let at = |column, row| Tiling::Square.pos(Cell { column, row });
+        let [mut stream] = crate::dice::Stream::for_battle(1, 1);
+        // Every other row is held, so a look from between two is a tie, within a chunk or across two.
+        let (mut radar, mut whim) = (Radar::<Vast>::new(&map, true), stream.whim());
+        (0..12).for_each(|unit| _ = radar.insert(unit, at(8, 2 * unit as i32)));
+        for row in (1..22).step_by(2) {
+            let looks = (0..4_000).map(|_| radar.nearest(Tiling::Square, at(0, row), &mut whim).unwrap());
+            let north = looks.filter(|nearest| nearest.pos == at(8, row - 1)).count();
+            assert!((1_870..2_130).contains(&north), "row {row}: {north}");
+        }
+    }
+
     proptest! {
         #![proptest_config(crate::seeded(300))]
         #[test]

@@ -62,6 +62,11 @@ impl<T: Copy + Send, M: Room> Lineup<T, M> {
     }
 
     #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    #[inline(always)]
     pub fn truncate(&mut self, len: usize) {
         self.len = len;
     }

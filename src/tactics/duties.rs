@@ -1,7 +1,7 @@
 //! Orders other than `advance`: hold, guard, take and escape.
 
 use super::strike::Leash;
-use super::walk::{Budget, Heights};
+use super::walk::Budget;
 use super::{Fighting, Reach, Strike};
 use crate::battle::{Aim, Battle, Log, Orders, Status, Used};
 use crate::field::{Edge, Pos};

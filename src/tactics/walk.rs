@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 use super::Fighting;
 use crate::battle::{Battle, Log, Occupant, Status, Visit};
 use crate::dice::one_of;
-use crate::field::{MOST_KINDS, Pos, Slope, Tiling, UNREACHABLE};
+use crate::field::{KIND_SLOTS, Pos, Slope, Tiling, UNREACHABLE};
 
 /// Where a move ends, and what it costs.
 #[derive(Clone, Copy, Debug)]
@@ -31,7 +31,7 @@ impl Way {
 #[derive(Clone, Copy)]
 pub(super) struct Legs<'a> {
     blockers: u32,
-    entry_costs: &'a [u8; MOST_KINDS],
+    entry_costs: &'a [u8; KIND_SLOTS],
     pays_to_turn: bool,
 }
 

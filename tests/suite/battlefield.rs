@@ -2,7 +2,6 @@
 
 use evenfield::Scenario;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use crate::support::*;
 
@@ -323,7 +322,7 @@ fn any_battle() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 600, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 50, ..ProptestConfig::default() })]
+    #![proptest_config(seeded(600))]
 
     /// After each round, a debug build also checks that no two units share a cell, and that its totals add up.
     #[test]
@@ -337,7 +336,9 @@ proptest! {
             prop_assert_eq!(own().map(|unit| i64::from(unit.start)).sum::<i64>(), side.start);
             prop_assert!((own().map(|unit| unit.casualties.mean).sum::<f64>() - side.casualties.mean).abs() < 1e-6);
         }
-        prop_assert!(scenario.log(1).contains("Deployment"));
+        // A replay is played in another kind of room, and must be the same battle.
+        let rounds = scenario.log(1).lines().filter(|line| line.starts_with("Round ") || line.starts_with("Turn ")).count();
+        prop_assert_eq!(rounds as f64, scenario.play(1).rounds.mean);
     }
 }
 

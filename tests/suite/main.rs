@@ -9,6 +9,7 @@ mod errors;
 mod faults;
 mod fuzion;
 mod guide;
+mod movement;
 mod rosters;
 mod server;
 mod signatures;

@@ -4,6 +4,12 @@ use std::path::{Path, PathBuf};
 
 use evenfield::results::{Rate, Run, Spread, UnitResult};
 use evenfield::{Options, Scenario};
+use proptest::test_runner::{Config, RngSeed};
+
+/// So many cases of a property, the same each time, unless `PROPTEST_CASES` asks for more.
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 50, ..Config::default() }
+}
 
 /// The text of a scenario: any other keys, and each side's units as inline tables.
 pub fn text(rules: &str, keys: &str, attackers: &str, defenders: &str) -> String {

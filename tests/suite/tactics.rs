@@ -57,6 +57,33 @@ fn sensible_shooters_keep_their_distance() {
 }
 
 #[test]
+fn shooters_do_not_back_away_from_the_harmless_or_from_a_fleeing_quarry() {
+    let cart = "{ name = 'Cart', count = 50, attack = 'none', at = 'L1' }";
+    let scenario = stage(
+        "warband",
+        "map.size = [20, 1]; max_rounds = 1",
+        "{ name = 'Bows', count = 9, range = 3, at = 'J1' }",
+        cart,
+    );
+    assert!(!scenario.log(1).contains("Bows moves"));
+    let chase = scenario.with("Bows.target=Cart; Cart.attack=5; Cart.speed=slow; Cart.orders={ escape = 'east' }");
+    assert_says(&chase.log(1), &["Bows shoots Cart", "Bows moves from J1 to K1"]);
+}
+
+#[test]
+fn a_replay_tells_namesakes_apart_by_their_sides() {
+    let keys = "map.gap = 1; attacker.name = 'Reds'; defender.name = 'The Crown'";
+    let log = stage("warband", keys, "{ name = 'Foot', count = 50 }", "{ name = 'Foot', count = 50 }").log(1);
+    assert_says(&log, &["The Crown's Foot attacks Reds' Foot"]);
+}
+
+#[test]
+fn a_unit_that_guards_itself_is_warned_of() {
+    let scenario = stage("warband", "", "{ name = 'Foot', count = 50, orders = { guard = 'Foot' } }", "{ count = 50 }");
+    assert_says(&scenario.play(1).basis.warnings.join(" "), &["Foot: it has orders to guard itself"]);
+}
+
+#[test]
 fn cunning_units_deny_the_first_strike_flank_and_take_cover() {
     let duel = stage("warband", "attacker.tactics = 'cunning'", "{ count = 60 }", "{ count = 60 }");
     assert_eq!(duel.play(500).first_strike.cases.len(), 1);

@@ -1,16 +1,12 @@
 //! A unit's attack, the heroes on both ends of it, and the free attacks that reloading gives.
 
 use super::card::Card;
-use super::fields::{Damage as DamageRule, Overkill};
-use super::volley::{Chances, Damage, Volley, capped};
+use super::damage::Mark;
 use super::weapon::{Arms, Mode, Weapon};
 use super::{Fight, MELEE, STAGGERED};
-use crate::battle::{Log, Used, plural};
+use crate::battle::{Log, Used};
 use crate::field::Tiling;
 use crate::input::Percent;
-
-/// Average damage is summed in millionths, and rounded once.
-const AVERAGE_SCALE: i64 = 1_000_000;
 
 /// One body of creatures attacking one unit.
 #[derive(Clone, Copy)]
@@ -27,13 +23,6 @@ struct Assault<'a> {
     /// It is only the first attack of the routine, made once.
     is_free: bool,
     is_halved: bool,
-}
-
-/// What some attacks are aimed at: a unit's creatures, or a hero among them.
-#[derive(Clone, Copy)]
-struct Mark {
-    ac: i32,
-    hit_points: i32,
 }
 
 impl<'a, L: Log> Fight<'a, L> {
@@ -174,77 +163,6 @@ impl<'a, L: Log> Fight<'a, L> {
         reloads
     }
 
-    /// The damage of so many attacks: in points if it is rolled, and in [`AVERAGE_SCALE`] if it is the average.
-    #[inline(always)]
-    fn volley(&mut self, side: usize, weapon: &'a Weapon, bonus: i32, attacks: i32, mark: Mark, distance: i32) -> i64 {
-        let ((needed, has_disadvantage), keys, rules) =
-            (weapon.needs(bonus, mark.ac, distance), &weapon.keys, self.rules);
-        let odds = weapon.odds((needed, has_disadvantage), rules.table_size);
-        let volley = if (rules.house.overkill, rules.house.damage) == (Overkill::Pooled, DamageRule::Rolled) {
-            Volley::roll(attacks, odds, &mut self.blows[side])
-        } else {
-            self.volley_by_house_rules(side, weapon, (needed, has_disadvantage), attacks, mark.hit_points)
-        };
-        self.tell(|_| {
-            let aim = format!(
-                "{} at {bonus:+} against AC {}, needing {needed}{}",
-                plural(attacks, "attack"),
-                mark.ac,
-                if has_disadvantage { " with disadvantage" } else { "" }
-            );
-            match rules.house.damage {
-                DamageRule::Rolled => format!(
-                    "  {aim}: {} ({} critical) of {} for {}.",
-                    plural(volley.hits, "hit"),
-                    volley.criticals,
-                    keys.damage,
-                    volley.damage
-                ),
-                DamageRule::Average => {
-                    format!("  {aim}: {:.1} on average.", volley.damage as f64 / AVERAGE_SCALE as f64)
-                }
-            }
-        });
-        volley.damage
-    }
-
-    #[inline(never)]
-    fn volley_by_house_rules(
-        &mut self,
-        side: usize,
-        weapon: &'a Weapon,
-        need: (i32, bool),
-        attacks: i32,
-        cap: i32,
-    ) -> Volley {
-        let (keys, rules) = (&weapon.keys, self.rules);
-        let odds = weapon.odds(need, rules.table_size);
-        let damage = match rules.house.overkill {
-            Overkill::Pooled => &odds.damage,
-            Overkill::Lost => capped(&mut self.scratch.capped, (std::ptr::from_ref(weapon).addr(), cap), |cap| {
-                Damage::new(&keys.damage, keys.critical, cap, rules.table_size)
-            }),
-        };
-        match rules.house.damage {
-            DamageRule::Rolled => Volley::roll_with(attacks, odds, damage, &mut self.blows[side]),
-            DamageRule::Average => {
-                let expected = damage.expected(Chances::new(need.0, need.1, keys.critical)) * f64::from(attacks);
-                Volley { damage: (expected * AVERAGE_SCALE as f64).round() as i64, ..Volley::default() }
-            }
-        }
-    }
-
-    /// A sum of volleys after cover and staggering, rounded down once.
-    #[inline(always)]
-    fn cut(&self, total: i64, cover: Percent, is_halved: bool) -> i64 {
-        let total = if self.rules.house.damage == DamageRule::Average {
-            (total + AVERAGE_SCALE / 2) / AVERAGE_SCALE
-        } else {
-            total
-        };
-        (if cover.0 > 0 { cover.cut(total) } else { total }) >> i32::from(is_halved)
-    }
-
     /// Lets each hero in the target draw their share of some attacks, and gives the number left for the unit.
     #[inline(never)]
     fn strike_heroes(
@@ -280,33 +198,6 @@ impl<'a, L: Log> Fight<'a, L> {
             }
         }
         attacks
-    }
-
-    #[inline(always)]
-    fn hurt(&mut self, by: usize, id: usize, total: i64, cover: Percent, is_halved: bool) {
-        let damage = self.cut(total, cover, is_halved);
-        self.note_attack(by, damage > 0);
-        let (before, each) = (self.pieces[id].men, self.pieces[id].state.each);
-        let health = (i64::from(self.pieces[id].health) - damage).max(0) as i32;
-        let men = (health as u32).div_ceil(each as u32) as i32;
-        self.tell(|fight| {
-            let cuts = [
-                (cover.0 > 0).then(|| format!(" after {cover} cover")),
-                is_halved.then(|| ", halved by staggered fire".into()),
-            ];
-            let cuts: String = cuts.into_iter().flatten().collect();
-            format!("  {} takes {damage}{cuts}: {} fall, {men} left with {health} hp.", fight.name(id), before - men)
-        });
-        if health == 0 {
-            return self.destroy(id);
-        }
-        let lost = self.lower(id, health, men);
-        if self.is_watched {
-            self.watch_loss(id, lost);
-            if self.has_reached_breaking_point(id) {
-                self.break_unit(id);
-            }
-        }
     }
 
     fn assault_line(&self, assault: &Assault<'_>, mode: Mode) -> String {

@@ -2,6 +2,7 @@
 
 mod attack;
 mod card;
+mod damage;
 mod describe;
 mod fields;
 mod force_rating;

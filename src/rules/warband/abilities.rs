@@ -1,12 +1,9 @@
-//! The special abilities that take an action: breath, fear, healing and swarming.
+//! Breath and fear, and the choice between an ability and an attack.
 
-use super::attack::{Blow, area_around};
-use super::card::Healing;
 use super::fields::{Ability, Deed, Morale};
 use super::{Fight, Warband};
 use crate::battle::{Log, Occupant, Orders};
 use crate::field::{Pos, Tiling};
-use crate::input::Percent;
 use crate::scenario::Tactics;
 use crate::tactics::{Fighting, Reach};
 
@@ -21,7 +18,7 @@ enum Action {
     Heal(usize),
 }
 
-impl<'a, L: Log> Fight<'a, L> {
+impl<L: Log> Fight<'_, L> {
     /// Moves and uses an ability, if the unit prefers one or one does more than its attack on `target`, or on the
     /// best target near. Gives the steps spent.
     #[inline(always)]
@@ -192,127 +189,5 @@ impl<'a, L: Log> Fight<'a, L> {
         self.mark(id, Ability::Fear.bit());
         self.tell(|fight| format!("{} terrifies {}.", fight.name(id), fight.name(target)));
         self.check_against_fear(target);
-    }
-
-    /// A unit's healing, unless it has none or has used it up.
-    fn healing(&self, id: usize) -> Option<&'a Healing> {
-        self.card(id)
-            .healing
-            .as_ref()
-            .filter(|healing| healing.uses.is_none_or(|uses| i32::from(self.pieces[id].state.healings) < uses))
-    }
-
-    /// Healing is resisted by plain defense, and by nothing else.
-    fn healing_blow(&self, target: usize) -> Blow {
-        let defense = self.card(target).defenses[0];
-        Blow {
-            dealt: 200,
-            flat: defense.flat.at(self.pieces[target].health),
-            percent: defense.percent,
-            quarters: 4,
-            taken: 100,
-            cover: Percent(0),
-        }
-    }
-
-    fn patients(&self, id: usize, target: usize, area: i32) -> impl Iterator<Item = usize> {
-        let needs_it = move |&other: &usize| {
-            self.pieces[other].side == self.pieces[id].side && self.pieces[other].health < self.most_health(other)
-        };
-        area_around(self.pieces[target].pos, area).filter_map(|pos| self.piece_at(pos)).filter(needs_it)
-    }
-
-    fn healing_worth(&self, id: usize, target: usize, healing: &Healing) -> f32 {
-        let rating = healing.power.usual(self.pieces[id].health);
-        let worth = |friend: usize| {
-            self.healing_blow(friend)
-                .expected(rating)
-                .min((self.most_health(friend) - self.pieces[friend].health) as f32)
-        };
-        self.patients(id, target, healing.area).map(worth).sum()
-    }
-
-    fn heal(&mut self, id: usize, target: usize) {
-        let Some(healing) = self.healing(id) else { return };
-        let rating = self.roll_rating(id, &healing.power);
-        self.state(id).healings = self.pieces[id].state.healings.wrapping_add(1);
-        self.mark(id, Ability::Healing.bit());
-        for friend in self.patients(id, target, healing.area).collect::<Vec<usize>>() {
-            let (roll, blow) = (self.nerve.die(rating), self.healing_blow(friend));
-            let health = (self.pieces[friend].health + blow.slain(roll)).min(self.most_health(friend));
-            self.tell(|fight| {
-                format!(
-                    "{} heals {}: {} restored, to {health}.",
-                    fight.name(id),
-                    fight.name(friend),
-                    blow.arithmetic(rating, roll)
-                )
-            });
-            self.set_health(friend, health, health);
-        }
-    }
-
-    /// Keeps an unarmed healer near the friend who needs it most, or else near any who fights.
-    pub(super) fn follow_the_wounded(&mut self, id: usize, reach: Reach) {
-        let (from, side) = (self.pieces[id].pos, self.pieces[id].side());
-        let need = |fight: &Self, friend: usize, pos: Pos| match fight.attack_power(friend) {
-            Some(_) => {
-                (1 << 20) * u64::from(fight.pieces[friend].health < fight.most_health(friend)) + 2_000
-                    - Tiling::Square.distance(from, pos) as u64
-            }
-            None => 0,
-        };
-        if let Some((_, friend)) = self.best_near(side, from, 12, need).filter(|_| reach.march > 0) {
-            self.walk_toward(id, reach, self.pieces[friend].pos);
-        }
-    }
-
-    /// Has the swarming units that can reach `target` join in one attack, if that does more than attacking one by
-    /// one. Gives the strongest of them, who strikes, and the number of helpers.
-    pub(super) fn gather_swarm(&mut self, id: usize, target: usize) -> (usize, i32) {
-        let (goal, mut swarm) = (self.pieces[target].pos, Vec::new());
-        let is_alone =
-            self.rules.longest_swarm_range == 1 && self.standing_around(goal, self.pieces[id].side()).is_power_of_two();
-        if is_alone || self.pieces[id].tactics == Tactics::Blunt {
-            return (id, 0);
-        }
-        let rating = |fight: &Self, unit: usize| {
-            fight.attack_power(unit).map_or(0, |power| power.usual(fight.pieces[unit].health))
-        };
-        for pos in self.radars[self.pieces[id].side()].within(Tiling::Square, goal, self.rules.longest_swarm_range) {
-            let (unit, card) = (self.at(pos).id(), self.card(self.at(pos).id()));
-            let is_free = i32::from(self.pieces[unit].state.acted_in) != self.round
-                && !matches!(self.pieces[unit].orders, Orders::Escape(_));
-            swarm.extend(
-                (card.has(Ability::Swarming) && (is_free || unit == id) && self.in_range(pos, goal, card.reach.range))
-                    .then_some(unit),
-            );
-        }
-        self.whim.shuffle(&mut swarm);
-        let strongest = swarm.iter().copied().max_by_key(|&unit| rating(self, unit)).unwrap_or(id);
-        swarm.retain(|&unit| 2 * rating(self, unit) >= rating(self, strongest));
-        let expected = |unit: usize, helpers: usize| {
-            self.blow(unit, target, self.distance(unit, target)).swarmed(helpers as i32).expected(rating(self, unit))
-        };
-        // Each separate attack also draws its own counter.
-        let counter = if self.card(target).has(Ability::Counter) {
-            self.blow(target, id, 1).expected(rating(self, target)) / 2.0
-        } else {
-            0.0
-        };
-        let apart: f32 = swarm.iter().map(|&unit| expected(unit, 0) - counter).sum();
-        if swarm.len() < 2 || !swarm.contains(&id) || expected(strongest, swarm.len() - 1) - counter <= apart {
-            return (id, 0);
-        }
-        for &unit in &swarm {
-            self.state(unit).acted_in = self.round as u16;
-            self.mark(unit, Ability::Swarming.bit());
-            if unit != strongest {
-                self.tell(|fight| {
-                    format!("{} swarms with {}, for +20% damage.", fight.name(unit), fight.name(strongest))
-                });
-            }
-        }
-        (strongest, swarm.len() as i32 - 1)
     }
 }

@@ -1,36 +1,17 @@
-//! Attack damage and defense.
+//! Attacks and counters.
 
 use std::hint::select_unpredictable;
 
-use super::card::{Card, LARGEST_UNIT, Power};
-use super::fields::{Ability, Morale, Rating};
+use super::blow::{Blow, HOME_BONUS, sheltered};
+use super::card::{Card, Power};
+use super::fields::{Ability, Rating};
 use super::{Fight, HOME_TERRAIN, Warband};
 use crate::battle::{Log, Piece, Used};
-use crate::field::{Pos, Terrain, Tiling};
+use crate::field::{Pos, Tiling};
 use crate::input::Percent;
 
-/// By morale, from routed up: the damage that a unit deals and takes, in percent.
-pub const DEALT: [i32; 7] = [100, 100, 80, 90, 100, 100, 120];
-pub const TAKEN: [i32; 7] = [200, 150, 110, 100, 100, 90, 80];
-const LEAST_TAKEN: i32 = 10;
-const HOME_BONUS: i32 = 20;
-const SWARM_BONUS: i32 = 20;
 /// More than any unit's health can stand, and little enough that the formula cannot overflow.
 const HIGHEST_RATING: i32 = 1 << 22;
-
-/// Everything between a roll and the number slain.
-#[derive(Clone, Copy, Debug)]
-pub struct Blow {
-    /// In half percent, since a counter halves it.
-    pub dealt: i32,
-    pub flat: i32,
-    pub percent: Percent,
-    /// The quarters of its defense that the target keeps: 3 when flanked, 2 when surrounded.
-    pub quarters: i32,
-    /// In percent.
-    pub taken: i32,
-    pub cover: Percent,
-}
 
 /// What adds to an attack, or takes from it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,72 +21,6 @@ enum Force {
     /// With so many helpers.
     Swarm(i32),
     Counter,
-}
-
-impl Blow {
-    /// On open ground, against the whole of the target's defense.
-    #[inline(always)]
-    fn new(striker: &Piece<'_, Warband>, card: &Card, victim: &Piece<'_, Warband>, victim_card: &Card) -> Self {
-        let defense = &victim_card.defenses[card.defense_faced()];
-        let (dealt, taken) = (2 * DEALT[striker.state.morale as usize], TAKEN[victim.state.morale as usize]);
-        Self {
-            dealt,
-            flat: defense.flat.at(victim.health),
-            percent: defense.percent,
-            quarters: 4,
-            taken,
-            cover: Percent(0),
-        }
-    }
-
-    /// One that is no better than any blow against these cards could be, whatever the morale and the ground.
-    pub fn at_worst<'a>(
-        cards: impl Iterator<Item = &'a Card>,
-        defense: usize,
-        terrain: &[Terrain],
-        has_homes: bool,
-    ) -> Self {
-        let (mut flat, mut percent) = (0, Percent(0));
-        for card in cards {
-            flat = flat.max(card.defenses[defense].flat.at(card.epic_health.unwrap_or(LARGEST_UNIT)));
-            percent = percent.max(card.defenses[defense].percent);
-        }
-        let walls = terrain.iter().flat_map(|kind| kind.fortification).max().unwrap_or(0);
-        Self {
-            dealt: 2 * DEALT[Morale::Poor as usize],
-            flat,
-            percent,
-            quarters: 4,
-            taken: sheltered(TAKEN[Morale::Fanatical as usize], has_homes, walls),
-            cover: terrain.iter().map(|kind| kind.cover).max().unwrap_or_default(),
-        }
-    }
-
-    #[inline(always)]
-    pub fn swarmed(self, helpers: i32) -> Self {
-        Self { dealt: self.dealt + 2 * SWARM_BONUS * helpers, ..self }
-    }
-
-    /// The formula, in whole numbers, rounded once with halves up.
-    #[inline(always)]
-    pub fn slain(self, roll: i32) -> i32 {
-        const SCALE: u64 = 200 * 4 * Percent::WHOLE as u64 * 100;
-        let (raw, stopped) = (roll as u64 * self.dealt as u64, self.flat as u64 * 50 * self.quarters as u64);
-        let through = select_unpredictable(raw > stopped, raw.wrapping_sub(stopped), 0);
-        let scaled =
-            through * u64::from(4 * Percent::WHOLE - self.percent.0 * self.quarters as u32) * self.taken as u64;
-        if self.cover.0 == 0 {
-            return ((scaled + SCALE / 2) / SCALE) as i32;
-        }
-        let scale = u128::from(SCALE) * u128::from(Percent::WHOLE);
-        ((u128::from(scaled) * u128::from(Percent::WHOLE - self.cover.0) + scale / 2) / scale) as i32
-    }
-}
-
-/// The damage taken, in percent, once home terrain and fortification are counted.
-#[inline(always)]
-fn sheltered(taken: i32, is_at_home: bool, fortification: i32) -> i32 {
-    (taken - HOME_BONUS * i32::from(is_at_home) - 10 * fortification).max(LEAST_TAKEN)
 }
 
 /// The squares of an area, around its centre.
@@ -282,24 +197,5 @@ impl<'a, L: Log> Fight<'a, L> {
         }
         self.mark(id, self.card(id).abilities & Ability::Magical.bit());
         self.on_terrain(blow, id, target, self.distance(id, target))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_formula_rounds_once_with_halves_up() {
-        let plain = Blow { dealt: 200, flat: 0, percent: Percent(0), quarters: 4, taken: 100, cover: Percent(0) };
-        for (blow, roll, slain) in [
-            (Blow { percent: Percent(5000), ..plain }, 5, 3),
-            (Blow { flat: 9, ..plain }, 5, 0),
-            (Blow { flat: 4, quarters: 3, dealt: 240, ..plain }, 10, 9),
-            (Blow { percent: Percent(2000), quarters: 2, taken: 150, ..plain }, 10, 14),
-            (Blow { dealt: 100, cover: Percent(7500), ..plain }, 12, 2),
-        ] {
-            assert_eq!(blow.slain(roll), slain, "{blow:?}");
-        }
     }
 }

@@ -119,7 +119,7 @@ impl<L: Log> Fight<'_, L> {
             #[inline(always)]
             |fight, id| fight.fails_check(id),
         );
-        if self.shortlist.len() > 0 {
+        if !self.shortlist.is_empty() {
             self.drop_together();
         }
     }
@@ -175,6 +175,25 @@ impl<L: Log> Fight<'_, L> {
         );
         for index in 0..self.shortlist.len() {
             self.shake_friends(self.shortlist[index] as usize);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ignoring_events_is_worked_into_the_odds() {
+        // Two d20s reach 2 successes in 81 + 2 × 18 + 1 of their 400 rolls, and 3 in 2 × 9 + 1.
+        let (two, three) = (118.0 / 400.0, 19.0 / 400.0);
+        for (morale, is_frenzied, heeds) in
+            [(Morale::Good, false, 1.0), (Morale::Excellent, false, 0.75), (Morale::Fanatical, true, 0.25)]
+        {
+            let ignores: f64 = 1.0 - heeds;
+            let exact = ignores * ignores + 2.0 * heeds * ignores * two + heeds * heeds * three;
+            let holds = Resolve::new(&Successes::new(2, 11), is_frenzied, false).holds(morale, 2);
+            assert!((holds.probability() - exact).abs() < 1e-12, "{morale}");
         }
     }
 }

@@ -1,28 +1,16 @@
 //! What tactics need to know: reach, expected damage and danger.
 
-use super::attack::{Blow, DEALT, area_around};
+use super::attack::area_around;
+use super::blow::{Blow, DEALT};
 use super::card::{Card, LARGEST_UNIT};
 use super::fields::{Ability, Morale};
 use super::{Fight, Warband};
 use crate::battle::Log;
 use crate::field::Pos;
-use crate::input::Percent;
 use crate::tactics::{Fighting, Reach, lesser};
 
 /// The share of its worth that an attack keeps when it will be countered.
 const COUNTERED: f32 = 0.6;
-
-impl Blow {
-    /// About the mean number slain by 1d(`rating`); 0 only if even the highest roll slays nobody.
-    #[inline(always)]
-    pub fn expected(self, rating: i32) -> f32 {
-        let (dealt, rating) = (self.dealt as f32 * 0.005, rating as f32);
-        let highest = rating * dealt - self.flat as f32;
-        let share = |percent: Percent| 1.0 - percent.0 as f32 * (1.0 / Percent::WHOLE as f32);
-        let scale = share(self.percent) * share(self.cover) * self.taken as f32 * 0.01;
-        if highest * scale < 0.499 { 0.0 } else { highest * (highest + dealt) / (2.0 * rating * dealt) * scale }
-    }
-}
 
 impl Card {
     /// The least health at which its highest roll slays anyone with such a blow.

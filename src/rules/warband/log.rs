@@ -1,7 +1,7 @@
 //! The longer lines of a replay.
 
 use super::Fight;
-use super::attack::Blow;
+use super::blow::Blow;
 use crate::battle::{Log, Status};
 use crate::dice::Chance;
 

@@ -2,19 +2,22 @@
 
 mod abilities;
 mod attack;
+mod blow;
 mod card;
 mod describe;
 mod events;
 mod fields;
+mod healing;
 mod heroes;
 mod judgement;
 mod leaders;
 mod log;
 mod losses;
 mod morale;
+mod swarm;
 mod turn;
 
-use attack::Blow;
+use blow::Blow;
 use card::{Card, HeroCard};
 use events::Events;
 use fields::{Ability, HeroKeys, HouseKeys, Morale, UnitKeys};

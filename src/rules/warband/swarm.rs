@@ -1,0 +1,58 @@
+//! Swarming units, who may join in one attack.
+
+use super::Fight;
+use super::fields::Ability;
+use crate::battle::{Log, Orders};
+use crate::field::Tiling;
+use crate::scenario::Tactics;
+
+impl<L: Log> Fight<'_, L> {
+    /// Has the swarming units that can reach `target` join in one attack, if that does more than attacking one by
+    /// one. Gives the strongest of them, who strikes, and the number of helpers.
+    pub(super) fn gather_swarm(&mut self, id: usize, target: usize) -> (usize, i32) {
+        let (goal, mut swarm) = (self.pieces[target].pos, Vec::new());
+        let is_alone =
+            self.rules.longest_swarm_range == 1 && self.standing_around(goal, self.pieces[id].side()).is_power_of_two();
+        if is_alone || self.pieces[id].tactics == Tactics::Blunt {
+            return (id, 0);
+        }
+        let rating = |fight: &Self, unit: usize| {
+            fight.attack_power(unit).map_or(0, |power| power.usual(fight.pieces[unit].health))
+        };
+        for pos in self.radars[self.pieces[id].side()].within(Tiling::Square, goal, self.rules.longest_swarm_range) {
+            let (unit, card) = (self.at(pos).id(), self.card(self.at(pos).id()));
+            let is_free = i32::from(self.pieces[unit].state.acted_in) != self.round
+                && !matches!(self.pieces[unit].orders, Orders::Escape(_));
+            swarm.extend(
+                (card.has(Ability::Swarming) && (is_free || unit == id) && self.in_range(pos, goal, card.reach.range))
+                    .then_some(unit),
+            );
+        }
+        self.whim.shuffle(&mut swarm);
+        let strongest = swarm.iter().copied().max_by_key(|&unit| rating(self, unit)).unwrap_or(id);
+        swarm.retain(|&unit| 2 * rating(self, unit) >= rating(self, strongest));
+        let expected = |unit: usize, helpers: usize| {
+            self.blow(unit, target, self.distance(unit, target)).swarmed(helpers as i32).expected(rating(self, unit))
+        };
+        // Each separate attack also draws its own counter.
+        let counter = if self.card(target).has(Ability::Counter) {
+            self.blow(target, id, 1).expected(rating(self, target)) / 2.0
+        } else {
+            0.0
+        };
+        let apart: f32 = swarm.iter().map(|&unit| expected(unit, 0) - counter).sum();
+        if swarm.len() < 2 || !swarm.contains(&id) || expected(strongest, swarm.len() - 1) - counter <= apart {
+            return (id, 0);
+        }
+        for &unit in &swarm {
+            self.state(unit).acted_in = self.round as u16;
+            self.mark(unit, Ability::Swarming.bit());
+            if unit != strongest {
+                self.tell(|fight| {
+                    format!("{} swarms with {}, for +20% damage.", fight.name(unit), fight.name(strongest))
+                });
+            }
+        }
+        (strongest, swarm.len() as i32 - 1)
+    }
+}
