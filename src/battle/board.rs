@@ -1,11 +1,17 @@
 //! The changing state of one battle, and the few operations that keep its parts in step.
 
+use std::hint::select_unpredictable;
+
 use super::arrivals::Wave;
 use super::cells::Cells;
 use super::search::Search;
 use super::{Delays, HeroState, Log, Occupant, Piece, Plan, Record, Rules, Status, Used};
 use crate::dice::{Stream, Whim};
 use crate::field::{Lineup, Pos, Radar, Terrain};
+
+/// The steps to the squares that are one or two away.
+pub(super) const WITHIN_TWO: [(i32, i32); 12] =
+    [(0, -2), (-1, -1), (0, -1), (1, -1), (-2, 0), (-1, 0), (1, 0), (2, 0), (-1, 1), (0, 1), (1, 1), (0, 2)];
 
 /// One table on which battles are played, one after another, without allocating.
 #[repr(C)]
@@ -98,19 +104,17 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
     }
 
     /// Visits the twelve squares within two of a piece, with whether each holds a standing friend. Where it does not,
-    /// the piece given is any: a branch here could not be predicted.
+    /// the piece given is any, and no two are the same: a branch could not be predicted, and one piece would be a queue.
     #[inline(always)]
     pub fn for_friends_within_two(&mut self, id: usize, mut visit: impl FnMut(&mut Self, usize, bool)) {
-        const NEAR: [(i32, i32); 12] =
-            [(0, -2), (-1, -1), (0, -1), (1, -1), (-2, 0), (-1, 0), (1, 0), (2, 0), (-1, 1), (0, 1), (1, 1), (0, 2)];
         let piece = &self.pieces[id];
         if self.radars[piece.side()].len() == usize::from(piece.is_standing()) {
             return;
         }
         let (pos, flag) = (piece.pos, Occupant::standing(piece.side()));
-        for (x, y) in NEAR {
+        for (spare, (x, y)) in WITHIN_TWO.into_iter().enumerate() {
             let occupant = self.cells.beside(pos, Pos::new(x, y));
-            visit(self, occupant.id(), occupant.is(flag));
+            visit(self, select_unpredictable(occupant.is(flag), occupant.id(), spare), occupant.is(flag));
         }
     }
 

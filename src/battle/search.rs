@@ -1,5 +1,7 @@
 //! Working memory for searches over the cells, and the search for free ones.
 
+use std::hint::select_unpredictable;
+
 use super::{Battle, Log, Occupant, Rules};
 use crate::field::Pos;
 
@@ -13,8 +15,17 @@ pub struct Visit {
     pub parent: u32,
 }
 
+impl Visit {
+    #[inline(always)]
+    pub fn at(pos: Pos, spent: i32) -> Self {
+        Self { pos, facing: 0, spent, parent: 0 }
+    }
+}
+
 pub struct Search {
-    pub visits: Vec<Visit>,
+    /// The first `len` count.
+    visits: Vec<Visit>,
+    len: usize,
     pub found: Vec<Pos>,
     /// For each cell, the search that last reached it, less the cost: so a higher mark is a newer or a cheaper one.
     marks: Vec<u64>,
@@ -23,23 +34,31 @@ pub struct Search {
 
 impl Search {
     pub(super) fn new(cells: usize) -> Self {
-        Self { visits: Vec::new(), found: Vec::new(), marks: vec![0; cells], epoch: 0 }
+        Self { visits: Vec::new(), len: 0, found: Vec::new(), marks: vec![0; cells], epoch: 0 }
     }
 
-    #[inline]
-    pub fn restart(&mut self) {
-        self.visits.clear();
-        self.epoch += 1 << 20;
-    }
-
-    /// Queues a visit, unless its cell has been reached as cheaply already.
     #[inline(always)]
-    pub fn offer(&mut self, index: usize, visit: Visit) {
-        let mark = self.epoch - visit.spent as u64;
-        if mark > self.marks[index] {
-            self.marks[index] = mark;
-            self.visits.push(visit);
+    pub fn restart(&mut self) {
+        (self.len, self.epoch) = (0, self.epoch + (1 << 20));
+    }
+
+    #[inline(always)]
+    pub fn visits(&self) -> &[Visit] {
+        &self.visits[..self.len]
+    }
+
+    /// Queues a visit that `is_allowed`, unless its cell has been reached as cheaply already. It does not branch on
+    /// either, which could not be predicted.
+    #[inline(always)]
+    pub fn offer(&mut self, index: usize, visit: Visit, is_allowed: bool) {
+        let (mark, known) = (self.epoch - visit.spent as u64, &mut self.marks[index]);
+        let is_news = is_allowed & (mark > *known);
+        *known = select_unpredictable(is_news, mark, *known);
+        match self.visits.get_mut(self.len) {
+            Some(slot) => *slot = visit,
+            None => self.visits.push(visit),
         }
+        self.len += usize::from(is_news);
     }
 }
 
@@ -54,11 +73,9 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
         }
         self.search.restart();
         for &pos in site {
-            if !self.at(pos).is(barriers) {
-                self.search.offer(map.index(pos), Visit { pos, facing: 0, spent: 0, parent: 0 });
-            }
+            self.search.offer(map.index(pos), Visit::at(pos, 0), !self.at(pos).is(barriers));
         }
-        let mut ring = 0..self.search.visits.len();
+        let mut ring = 0..self.search.len;
         for spent in 1..=farthest.saturating_add(1) {
             let (search, cells) = (&mut self.search, &self.cells);
             let nearer = search.found.len();
@@ -72,12 +89,10 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
             for visit in ring.clone() {
                 let from = search.visits[visit].pos;
                 for pos in R::TILING.directions().iter().map(|&step| from + step) {
-                    if !cells.at(pos).is(barriers | Occupant::BORDER) {
-                        search.offer(map.index(pos), Visit { pos, facing: 0, spent, parent: 0 });
-                    }
+                    search.offer(map.index(pos), Visit::at(pos, spent), !cells.at(pos).is(barriers | Occupant::BORDER));
                 }
             }
-            ring = ring.end..search.visits.len();
+            ring = ring.end..search.len;
         }
         self.search.found.truncate(count);
         self.whim.shuffle(&mut self.search.found);
@@ -88,11 +103,9 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
         self.search.restart();
         for _ in 0..2 * count + 4 {
             let pos = site[self.whim.below(site.len())];
-            if self.at(pos).is_free() {
-                self.search.offer(self.plan.map.index(pos), Visit { pos, facing: 0, spent: 0, parent: 0 });
-            }
-            if self.search.visits.len() == count {
-                self.search.found.extend(self.search.visits.iter().map(|visit| visit.pos));
+            self.search.offer(self.plan.map.index(pos), Visit::at(pos, 0), self.at(pos).is_free());
+            if self.search.len == count {
+                self.search.found.extend(self.search.visits[..count].iter().map(|visit| visit.pos));
                 return true;
             }
         }

@@ -1,5 +1,6 @@
 //! Setting up a table on which to play the battles of a plan.
 
+use super::board::WITHIN_TWO;
 use super::cells::Cells;
 use super::search::Search;
 use super::{
@@ -90,15 +91,14 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
         let (map, counts) = (&plan.map, plan.head_counts(purpose));
         let can_break = plan.armies.iter().any(|army| army.breaks_at.is_some())
             || plan.entries.iter().any(|entry| entry.breaks_at.is_some());
-        let is_packed = counts.map(|(units, most)| Radar::<L::Room>::can_pack(map, units, most));
         let fresh: Vec<Piece<'a, R>> = (0..plan.units.len()).map(|id| enlist(plan, rules, id, None)).collect();
         let [attack, defend, mut nerve] = Stream::for_battle(0, 0);
         let mut battle = Box::new(Self {
             plan,
             rules,
-            pieces: Lineup::new(fresh[0], counts[0].1 + counts[1].1),
+            pieces: Lineup::new(fresh[0], (counts[0].1 + counts[1].1).max(WITHIN_TWO.len())),
             order: counts.map(|(_, most)| Lineup::new(0, most)),
-            radars: [0, 1, 0, 1].map(|side| Radar::new(map, is_packed[side])),
+            radars: [0, 1, 0, 1].map(|side| Radar::new(map, counts[side].0, counts[side].1)),
             blows: [attack, defend],
             whim: nerve.whim(),
             nerve,

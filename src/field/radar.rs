@@ -9,16 +9,15 @@ use wide::i16x8;
 
 use super::columns::Columns;
 use super::{Map, Pos, Room, Tiling};
-use crate::dice::{Whim, one_of};
+use crate::dice::Whim;
 
 const LANES: usize = 8;
-const CHUNK_BITS: u32 = 6;
-const CHUNKS: usize = 1 << CHUNK_BITS;
+const CHUNKS: usize = 64;
 const SLOTS: usize = CHUNKS * LANES;
 /// A scan of more units than this is slower than a search of the columns.
 const MOST_SCANNED: usize = 200;
 /// Marks an unused slot: no distance sorts after it.
-const VACANT: i16 = i16::MAX;
+const VACANT: i16 = -1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Sighting {
@@ -34,17 +33,30 @@ pub struct Radar<M> {
     room: PhantomData<M>,
 }
 
+/// The bits that number so many slots.
+fn slot_bits(slots: usize) -> u32 {
+    slots.max(LANES).next_power_of_two().ilog2()
+}
+
 impl<M: Room> Radar<M> {
     /// Whether about `units`, which may split into `most`, are best packed. In a snug room they must be.
     pub fn can_pack(map: &Map, units: usize, most: usize) -> bool {
-        units <= MOST_SCANNED && most <= SLOTS && 2 * map.columns + map.rows < i32::from(VACANT >> CHUNK_BITS) - 8
+        let farthest = map.columns + map.rows;
+        units <= MOST_SCANNED && most <= SLOTS && farthest < (1 << (16 - slot_bits(most))) - 1
     }
 
     #[inline(always)]
-    pub fn new(map: &Map, is_packed: bool) -> Self {
+    pub fn new(map: &Map, units: usize, most: usize) -> Self {
+        let (is_packed, slot_bits) = (Self::can_pack(map, units, most), slot_bits(most));
         let lanes = |value: i16| Lanes([value; SLOTS]);
-        let packed =
-            Packed { xs: lanes(0), ys: lanes(0), tags: lanes(VACANT), ids: [0; SLOTS], cells: [Pos::HERE; SLOTS] };
+        let packed = Packed {
+            xs: lanes(0),
+            ys: lanes(0),
+            tags: lanes(VACANT),
+            ids: [0; SLOTS],
+            cells: [Pos::HERE; SLOTS],
+            slot_bits,
+        };
         Self { packed, len: 0, columns: (!is_packed).then(|| Columns::new(map)), room: PhantomData }
     }
 
@@ -87,7 +99,7 @@ impl<M: Room> Radar<M> {
             Some(columns) => columns.flip(pos, 1),
             None => {
                 self.packed.place(slot, pos);
-                (self.packed.tags.0[slot], self.packed.ids[slot]) = ((slot / LANES) as i16, id as u32);
+                (self.packed.tags.0[slot], self.packed.ids[slot]) = (slot as i16, id as u32);
             }
         }
         slot as u16
@@ -169,10 +181,11 @@ impl Lanes {
 struct Packed {
     xs: Lanes,
     ys: Lanes,
-    /// The number of each slot's chunk, or [`VACANT`].
+    /// Each slot's own number, or [`VACANT`].
     tags: Lanes,
     ids: [u32; SLOTS],
     cells: [Pos; SLOTS],
+    slot_bits: u32,
 }
 
 impl Packed {
@@ -181,36 +194,37 @@ impl Packed {
         (self.xs.0[slot], self.ys.0[slot], self.cells[slot]) = (pos.x() as i16, pos.y() as i16, pos);
     }
 
-    /// For each slot of a chunk, its distance in the high bits and its tag in the low ones.
+    /// For each slot of a chunk, its distance in the high bits and its tag in the low ones, as a number with no sign.
     #[inline(always)]
     fn keys(&self, tiling: Tiling, from: Pos, chunk: usize) -> i16x8 {
         let across = (self.xs.chunk(chunk) - from.x() as i16).abs();
         let down = (self.ys.chunk(chunk) - from.y() as i16).abs();
         let distance = if tiling == Tiling::Hex { down.max((across + down) >> 1) } else { across + down };
-        distance << CHUNK_BITS | self.tags.chunk(chunk)
+        distance << self.slot_bits | self.tags.chunk(chunk)
     }
 
-    /// `noise` picks among the chunks that tie, and then among the slots.
+    /// `noise` picks among the slots that tie.
     #[inline(always)]
     fn nearest(&self, tiling: Tiling, from: Pos, len: usize, noise: u64) -> Sighting {
-        let scramble = (noise as usize % CHUNKS) as i16;
+        // Flipping the top bit as well lets a signed comparison order the keys.
+        let slots = (1 << self.slot_bits) - 1;
+        let scramble = (noise >> 32) as i16 & slots | i16::MIN;
         let mut least = self.keys(tiling, from, 0) ^ i16x8::splat(scramble);
         for chunk in 1..len.div_ceil(LANES) {
             least = least.min(self.keys(tiling, from, chunk) ^ i16x8::splat(scramble));
         }
-        let best = least.reduce_min();
-        let lane = one_of(least.simd_eq(i16x8::splat(best)).to_bitmask() as u8, noise);
-        let slot = (best ^ scramble) as usize % CHUNKS * LANES + lane % LANES;
-        Sighting { pos: self.cells[slot], distance: (best >> CHUNK_BITS).into() }
+        let key = usize::from((least.reduce_min() ^ scramble) as u16);
+        Sighting { pos: self.cells[(key & slots as usize) % SLOTS], distance: (key >> self.slot_bits) as i32 }
     }
 
     /// The slots of up to eight chunks that are within `radius`, as bits.
     #[inline(always)]
     fn within(&self, tiling: Tiling, from: Pos, chunks: std::ops::Range<usize>, radius: i32) -> u64 {
-        let bound = i16x8::splat((radius as i16 + 1).min(VACANT >> CHUNK_BITS) << CHUNK_BITS);
-        let mut near = 0;
+        let bound = ((radius + 1).min(0xFFFF >> self.slot_bits) << self.slot_bits) as i16;
+        let (sign, mut near) = (i16x8::splat(i16::MIN), 0);
         for chunk in chunks.rev() {
-            near = near << LANES | u64::from(self.keys(tiling, from, chunk).simd_lt(bound).to_bitmask());
+            let is_near = (self.keys(tiling, from, chunk) ^ sign).simd_lt(i16x8::splat(bound) ^ sign);
+            near = near << LANES | u64::from(is_near.to_bitmask());
         }
         near
     }
@@ -229,7 +243,7 @@ mod tests {
         let at = |column, row| Tiling::Square.pos(Cell { column, row });
         let [mut stream] = crate::dice::Stream::for_battle(1, 1);
         // Every other row is held, so a look from between two is a tie, within a chunk or across two.
-        let (mut radar, mut whim) = (Radar::<Vast>::new(&map, true), stream.whim());
+        let (mut radar, mut whim) = (Radar::<Vast>::new(&map, 12, 12), stream.whim());
         (0..12).for_each(|unit| _ = radar.insert(unit, at(8, 2 * unit as i32)));
         for row in (1..22).step_by(2) {
             let looks = (0..4_000).map(|_| radar.nearest(Tiling::Square, at(0, row), &mut whim).unwrap());
@@ -248,7 +262,7 @@ mod tests {
             let tiling = if hex { Tiling::Hex } else { Tiling::Square };
             let at = |(column, row)| tiling.pos(Cell { column, row });
             let map = Map::new(tiling, (30, 200), vec![Terrain::open()], |_| 0);
-            let mut radar = Radar::<Vast>::new(&map, !large);
+            let mut radar = Radar::<Vast>::new(&map, if large { 1000 } else { 150 }, 150);
             let mut units: Vec<Pos> = cells.into_iter().map(at).collect();
             units.iter().enumerate().for_each(|(id, &pos)| _ = radar.insert(id, pos));
             radar.remove(0, units.remove(0));

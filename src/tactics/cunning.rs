@@ -69,10 +69,7 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         }
         // A shooter weighs its own cell and those around it; a close fighter, those around its target.
         let centre = if reach.close > 1 { from } else { goal };
-        let cells = self
-            .shuffled_directions()
-            .map(|direction| centre + R::TILING.step(direction))
-            .chain((reach.close > 1).then_some(from));
+        let cells = self.shuffled_steps().map(|(_, step)| centre + step).chain((reach.close > 1).then_some(from));
         let is_open =
             |&pos: &Pos| (pos == from || self.at(pos).is_free()) && R::TILING.distance(from, pos) <= reach.steps;
         let worth = |pos: Pos| self.worth_of_post(id, reach.close, (pos, R::TILING.distance(from, pos)), target);

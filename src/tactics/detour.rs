@@ -61,7 +61,7 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
             return false;
         }
         let (from, before) = (self.pieces[id].pos, self.pieces[id].facing);
-        let around = self.shuffled_directions().map(|direction| from + R::TILING.step(direction));
+        let around = self.shuffled_steps().map(|(_, step)| from + step);
         let downhill =
             around.filter(|&pos| self.at(pos).is_free() && self.height(heights, pos) < self.height(heights, from));
         downhill.min_by_key(|&pos| self.height(heights, pos)).inspect(|&pos| self.face(id, pos, march));
@@ -95,26 +95,24 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         let (legs, start, enemies) = (self.legs(id), self.stay(id), self.pieces[id].enemy());
         let hunting = hunting && self.standing_around(start.pos, enemies) == 0;
         let is_goal = |battle: &Self, pos: Pos| {
-            battle.height(heights, pos) < level || (hunting && battle.standing_around(pos, enemies) != 0)
+            (battle.height(heights, pos) < level) | (hunting & (battle.standing_around(pos, enemies) != 0))
         };
-        let directions = self.shuffled_directions();
+        let steps = self.shuffled_steps();
         self.pieces[id].delays.detour = 0;
         self.search.restart();
         // Here `spent` is the cost since the last free cell: a run of friends must be crossed in one move.
-        self.search.offer(self.plan.map.index(start.pos), Visit { pos: start.pos, facing: 0, spent: 0, parent: 0 });
+        self.search.offer(self.plan.map.index(start.pos), Visit::at(start.pos, 0), true);
         let mut next = 0;
         let goal = loop {
-            let Some(&visit) = self.search.visits.get(next).filter(|_| next < cells) else { return false };
-            if next > 0 && visit.spent == 0 && is_goal(self, visit.pos) {
+            let Some(&visit) = self.search.visits().get(next).filter(|_| next < cells) else { return false };
+            if (next > 0) & (visit.spent == 0) & is_goal(self, visit.pos) {
                 break visit;
             }
-            for pos in directions.clone().map(|direction| visit.pos + R::TILING.step(direction)) {
+            for pos in steps.clone().map(|(_, step)| visit.pos + step) {
                 let (occupant, run) = (self.at(pos), visit.spent + self.entry_cost(legs, pos, Pos::HERE));
-                let is_feasible = if occupant.is_free() { visit.spent == 0 || run <= march } else { run < march };
-                if legs.can_pass(occupant) && is_feasible {
-                    let spent = if occupant.is_free() { 0 } else { run };
-                    self.search.offer(self.plan.map.index(pos), Visit { pos, facing: 0, spent, parent: next as u32 });
-                }
+                let is_feasible = (run < march) | (occupant.is_free() & ((visit.spent == 0) | (run == march)));
+                let further = Visit { parent: next as u32, ..Visit::at(pos, run * i32::from(!occupant.is_free())) };
+                self.search.offer(self.plan.map.index(pos), further, legs.can_pass(occupant) & is_feasible);
             }
             next += 1;
         };
@@ -122,7 +120,7 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         path.clear();
         path.extend(
             std::iter::successors(Some(goal), |visit| {
-                (visit.pos != start.pos).then(|| self.search.visits[visit.parent as usize])
+                (visit.pos != start.pos).then(|| self.search.visits()[visit.parent as usize])
             })
             .map(|visit| visit.pos),
         );

@@ -43,17 +43,22 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         self.pieces[quarry].pos
     }
 
-    /// Behind a wall the nearest may be the longest walk, so a unit changes its mind only for a shorter one.
+    /// Behind a wall the nearest may be the longest walk, so a unit changes its mind only for a shorter one. It
+    /// thinks again every second round.
     fn quarry_behind_walls(&mut self, id: usize, wanted: usize, nearest: Sighting) -> Option<usize> {
         let (from, last_id) = (self.pieces[id].pos, self.pieces[id].quarry as usize);
         let walk = |battle: &Self, enemy: usize| {
             let route = battle.route(from, battle.pieces[enemy].pos);
             route.map_or(UNREACHABLE, |slope| slope.at(battle.plan.map.index(from)))
         };
-        let (last, length) = (&self.pieces[last_id], walk(self, wanted));
+        let last = &self.pieces[last_id];
         let is_still_wanted = last.is_standing()
             && last.side != self.pieces[id].side
             && (self.pieces[wanted].pos == nearest.pos || last.entry == self.pieces[wanted].entry);
+        if is_still_wanted && self.round % 2 == 1 {
+            return Some(last_id);
+        }
+        let length = walk(self, wanted);
         if is_still_wanted && walk(self, last_id) <= length.min(UNREACHABLE - 1) {
             Some(last_id)
         } else if length < UNREACHABLE {

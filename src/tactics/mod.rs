@@ -138,21 +138,32 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
                 return Some(Strike::new(self.at(foe).id(), 0));
             }
             if !piece.is_simple
-                && let Some(target) = self.settled_foe(id, reach, adjacent)
+                && let Some(strike) = self.keep_to_foe(id, reach, adjacent)
             {
-                return Some(Strike::new(target, 0));
+                return Some(strike);
             }
         }
         self.advance(id, reach, adjacent)
     }
 
-    /// The enemy that a unit lately chose, if nothing near it has changed.
+    /// A strike on the enemy that a unit lately chose, if nothing near it has changed.
     #[inline(always)]
-    fn settled_foe(&self, id: usize, reach: &Reach, adjacent: u8) -> Option<usize> {
+    fn keep_to_foe(&mut self, id: usize, reach: &Reach, adjacent: u8) -> Option<Strike> {
         let piece = &self.pieces[id];
-        let foe = &self.pieces[piece.foe.id as usize];
-        let holds = (self.round <= i32::from(piece.foe.until)) & (adjacent == piece.foe.adjacent) & foe.is_standing();
-        (holds && self.in_range(piece.pos, foe.pos, reach.close)).then_some(piece.foe.id as usize)
+        let (target, foe) = (piece.foe.id as usize, &self.pieces[piece.foe.id as usize]);
+        if !((self.round <= i32::from(piece.foe.until)) & (adjacent == piece.foe.adjacent) & foe.is_standing()) {
+            return None;
+        }
+        if self.in_range(piece.pos, foe.pos, reach.close) {
+            return Some(Strike::new(target, 0));
+        }
+        // A shooter that backed off after its last shot is often one step short.
+        let is_one_short = reach.close > 1 && reach.steps > 0 && self.distance(id, target) == reach.close + 1;
+        let way = (is_one_short && !self.plan.map.has_obstacles)
+            .then_some(foe.pos)
+            .and_then(|goal| self.stride(id, 1, (goal, reach.close), 1))?;
+        self.go(id, way);
+        Some(Strike::new(target, 1))
     }
 
     /// `adjacent` holds the directions of the standing enemies next to the unit.

@@ -246,12 +246,15 @@ impl<'a, R: Fighting, L: Log> Battle<'a, R, L> {
         mut rank: impl FnMut(&mut Self, Way) -> Option<(u64, T)>,
     ) -> Option<(Way, T)> {
         let (legs, start) = (self.legs(id), self.stay(id));
-        let directions = self.shuffled_directions();
+        let steps = self.shuffled_steps();
         self.search.restart();
-        self.search
-            .offer(self.plan.map.index(start.pos), Visit { pos: start.pos, facing: start.facing, spent: 0, parent: 0 });
+        self.search.offer(
+            self.plan.map.index(start.pos),
+            Visit { facing: start.facing, ..Visit::at(start.pos, 0) },
+            true,
+        );
         let (mut best, mut next) = (None::<(u64, Way, T)>, 0);
-        while let Some(&Visit { pos, facing, spent, .. }) = self.search.visits.get(next) {
+        while let Some(&Visit { pos, facing, spent, .. }) = self.search.visits().get(next) {
             let way = Way { pos, facing, spent };
             if (next == 0 || self.at(pos).is_free())
                 && let Some((rank, found)) = rank(self, way)
@@ -263,24 +266,30 @@ impl<'a, R: Fighting, L: Log> Battle<'a, R, L> {
             if spent == points {
                 continue;
             }
-            for direction in directions.clone() {
-                let pos = pos + R::TILING.step(direction);
+            for (direction, step) in steps.clone() {
+                let pos = pos + step;
                 let spent = spent + self.entry_cost(legs, pos, Pos::HERE) + R::TILING.turns(facing, 1 << direction);
-                if spent <= points && legs.can_pass(self.at(pos)) {
-                    self.search
-                        .offer(self.plan.map.index(pos), Visit { pos, facing: direction as u32, spent, parent: 0 });
-                }
+                let (visit, is_allowed) = (
+                    Visit { facing: direction, ..Visit::at(pos, spent) },
+                    (spent <= points) & legs.can_pass(self.at(pos)),
+                );
+                self.search.offer(self.plan.map.index(pos), visit, is_allowed);
             }
         }
         best.map(|(_, way, found)| (way, found))
     }
 
-    /// The directions from a random one, clockwise or anticlockwise, so that a search favours no compass point.
-    #[inline]
-    pub(super) fn shuffled_directions(&mut self) -> impl Iterator<Item = usize> + Clone + use<R, L> {
+    /// The directions and their steps, from a random one, clockwise or anticlockwise, so that a search favours no
+    /// compass point.
+    #[inline(always)]
+    pub(super) fn shuffled_steps(&mut self) -> impl Iterator<Item = (u32, Pos)> + Clone + use<R, L> {
         let count = R::TILING.directions().len();
         let (first, turn) = (self.whim.below(count), if self.whim.coin() { 1 } else { count - 1 });
-        (0..count).map(move |index| (first + index * turn) % R::TILING.directions().len())
+        let steps: [(u32, Pos); 6] = std::array::from_fn(|index| {
+            let direction = (first + index * turn) % R::TILING.directions().len();
+            (direction as u32, R::TILING.step(direction))
+        });
+        (0..R::TILING.directions().len()).map(move |index| steps[index])
     }
 
     /// Makes a move. True if the unit left its cell.
