@@ -7,6 +7,9 @@ use crate::scenario::{Address, Scenario};
 /// Numbers in a range are kept in thousandths.
 const SCALE: f64 = 1_000.0;
 const LARGEST_END: f64 = 1e10;
+const FORMS: &str = "write PATH=50..300, PATH=50..300:10, PATH=10%..50%, PATH=poor,fair,good or 'PATH=1 per {2..6}'";
+/// The one choice that is a state to fall into, and not a value to try.
+pub const NOT_A_SETTING: &str = "routed";
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Values {
@@ -31,65 +34,69 @@ pub struct Axis {
 }
 
 impl Values {
-    pub fn range(before: &str, after: &str, first: f64, step: f64, len: usize) -> Self {
+    /// From `first` up to `last`, with `unit` after each.
+    pub fn range(first: f64, last: f64, step: f64, unit: &str) -> Self {
+        let len = ((last - first) / step + 1e-6) as usize + 1;
         let [first, step] = [first, step].map(|number| (number * SCALE).round() as i64);
-        Self::Range { before: before.into(), after: after.into(), first, step, len }
+        Self::Range { before: String::new(), after: unit.into(), first, step, len }
     }
 
     /// Reads `50..300`, `50..300:10`, `10%..50%`, `a,b,c`, `poor..good` or `1 per {2..6}`. The error says what is wrong.
     fn parse(text: &str, kind: Option<Kind>) -> Result<Self, &'static str> {
-        let inner = text
-            .split_once('{')
-            .and_then(|(before, rest)| Some((before, rest.split_once('}')?)))
-            .filter(|(_, (body, _))| !body.contains('='));
-        let (before, (body, after)) = inner.unwrap_or(("", (text, "")));
-        let list =
-            |items: Vec<&str>| Self::List(items.iter().map(|item| format!("{before}{}{after}", item.trim())).collect());
-        let (Some((from, rest)), false) = (body.split_once(".."), body.contains(',')) else {
-            let items = split_list(body);
-            return if items.iter().any(|item| item.trim().is_empty()) {
-                Err("has an empty value")
-            } else {
-                Ok(list(items))
-            };
+        let (before, body, after) = split_braces(text).unwrap_or(("", text, ""));
+        let values = match (body.split_once("..").filter(|_| !body.contains(',')), kind) {
+            (None, _) => Self::parse_list(body),
+            (Some((from, to)), Some(Kind::Choice(words))) => Self::parse_choices(from, to, words),
+            (Some((from, rest)), _) => Self::parse_numbers(from, rest, matches!(kind, Some(Kind::Decimal { .. }))),
         };
-        if let Some(Kind::Choice(words)) = kind {
-            let [from, to] = [from, rest].map(|end| {
-                words
-                    .iter()
-                    .position(|word| word.eq_ignore_ascii_case(end.trim()))
-                    .ok_or("has an end that is not one of the choices")
-            });
-            return Ok(list(words[from?.min(to?)..=from?.max(to?)].to_vec()));
-        }
+        Ok(match values? {
+            Self::List(items) => Self::List(items.iter().map(|item| format!("{before}{item}{after}")).collect()),
+            Self::Range { after: unit, first, step, len, .. } => {
+                Self::Range { before: before.into(), after: unit + after, first, step, len }
+            }
+        })
+    }
+
+    fn parse_list(text: &str) -> Result<Self, &'static str> {
+        let items: Vec<String> = split_list(text).into_iter().map(|item| item.trim().into()).collect();
+        if items.iter().any(String::is_empty) { Err("has an empty value") } else { Ok(Self::List(items)) }
+    }
+
+    fn parse_choices(from: &str, to: &str, words: &[&str]) -> Result<Self, &'static str> {
+        let position = |end: &str| {
+            let found = words.iter().position(|word| word.eq_ignore_ascii_case(end.trim()));
+            found.ok_or("has an end that is not one of the choices")
+        };
+        let (from, to) = (position(from)?, position(to)?);
+        Ok(Self::List(words[from.min(to)..=from.max(to)].iter().map(|&word| word.into()).collect()))
+    }
+
+    /// `rest` is the upper end, and perhaps a step.
+    fn parse_numbers(from: &str, rest: &str, is_decimal: bool) -> Result<Self, &'static str> {
         let (to, step) = rest.split_once(':').map_or((rest, None), |(to, step)| (to, Some(step)));
         let number = |text: &str| {
-            text.trim()
-                .trim_end_matches('%')
-                .trim()
-                .parse::<f64>()
-                .ok()
-                .filter(|number| number.abs() < LARGEST_END)
-                .ok_or("is not a range of numbers")
+            let number = text.trim().trim_end_matches('%').trim().parse::<f64>().ok();
+            number.filter(|number| number.abs() < LARGEST_END).ok_or("is not a range of numbers")
         };
         let is_percent = from.contains('%');
         if is_percent != to.contains('%') {
             return Err("has a percent sign on one end only");
         }
         let (first, last) = (number(from)?, number(to)?);
-        let has_tenths = first.fract() != 0.0 || last.fract() != 0.0 || matches!(kind, Some(Kind::Decimal { .. }));
+        let has_tenths = is_decimal || first.fract() != 0.0 || last.fract() != 0.0;
         let step = step.map_or(Ok(if has_tenths { 0.1 } else { 1.0 }), number)?;
-        match () {
-            () if first > last => Err("runs backwards: put the lower end first"),
-            () if step * SCALE < 1.0 => Err("needs a step above 0"),
-            () => Ok(Self::range(
-                before,
-                &format!("{}{after}", if is_percent { "%" } else { "" }),
-                first,
-                step,
-                ((last - first) / step + 1e-6) as usize + 1,
-            )),
+        if first > last {
+            Err("runs backwards: put the lower end first")
+        } else if step * SCALE < 1.0 {
+            Err("needs a step above 0")
+        } else {
+            Ok(Self::range(first, last, step, if is_percent { "%" } else { "" }))
         }
+    }
+
+    fn are_bare_numbers(&self) -> bool {
+        let last = self.get(self.len() - 1);
+        !self.get(0).ends_with('%') && last.parse::<f64>().is_ok_and(|number| number != 0.0)
     }
 
     pub fn len(&self) -> usize {
@@ -108,6 +115,13 @@ impl Values {
             }
         }
     }
+}
+
+/// The text before, in and after a pair of braces, unless they hold a TOML table.
+fn split_braces(text: &str) -> Option<(&str, &str, &str)> {
+    let (before, rest) = text.split_once('{')?;
+    let (body, after) = rest.split_once('}')?;
+    (!body.contains('=')).then_some((before, body, after))
 }
 
 /// Splits at the commas that are not inside brackets or braces.
@@ -130,26 +144,19 @@ impl Axis {
         let place = Place::whole("--vary", text);
         let (path, written) = text.split_once('=').map_or((text, None), |(path, values)| (path, Some(values.trim())));
         let address = scenario.locate(path.trim(), &place)?;
-        let forms = "write PATH=50..300, PATH=50..300:10, PATH=10%..50%, PATH=poor,fair,good or 'PATH=1 per {2..6}'";
         let values = match (written, address.shape.kind()) {
             (Some(written), kind) => Values::parse(written, kind)
-                .map_err(|fault| Problem::at(&place, format!("`{written}` {fault}")).help(forms))?,
+                .map_err(|fault| Problem::at(&place, format!("`{written}` {fault}")).help(FORMS))?,
             (None, Some(Kind::Choice(words))) => {
-                Values::List(words.iter().filter(|&&word| word != "routed").map(|&word| word.into()).collect())
+                Values::List(words.iter().filter(|&&word| word != NOT_A_SETTING).map(|&word| word.into()).collect())
             }
-            (None, _) => return Err(Problem::at(&place, format!("`{path}` needs the values to try")).help(forms)),
+            (None, _) => return Err(Problem::at(&place, format!("`{path}` needs the values to try")).help(FORMS)),
         };
         let now = scenario.value(&address).unwrap_or_default();
-        let is_bare = |value: String| value.parse::<f64>().is_ok_and(|number| number != 0.0);
-        if now.ends_with('%')
-            && [0, values.len() - 1].into_iter().all(|index| !values.get(index).ends_with('%'))
-            && is_bare(values.get(values.len() - 1))
-        {
-            return Err(Problem::at(
-                &place,
-                format!("`{path}` now holds a percentage, {now}, and bare numbers would mean something else"),
-            )
-            .help("write the percent signs, as in 10%..50%; to try flat numbers, --set it to one first"));
+        if now.ends_with('%') && values.are_bare_numbers() {
+            let message = format!("`{path}` now holds a percentage, {now}, and bare numbers would mean something else");
+            let help = "write the percent signs, as in 10%..50%; to try flat numbers, --set it to one first";
+            return Err(Problem::at(&place, message).help(help));
         }
         Ok(Self { path: path.trim().into(), address, values, place })
     }

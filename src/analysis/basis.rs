@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::Sides;
-use crate::battle::{Aim, Plan};
+use crate::battle::{Aim, Contingent, Plan};
 use crate::input::Node;
 use crate::rules::Game;
 use crate::scenario::Scenario;
@@ -20,7 +20,7 @@ pub struct Basis {
     pub armies: Sides<String>,
     /// 0 if the player characters are the attackers, else 1.
     #[serde(skip)]
-    pub players_side: usize,
+    pub(crate) players_side: usize,
     pub tactics: Sides<String>,
     /// Each unit that has a `target` of its own.
     pub targets: Vec<String>,
@@ -52,7 +52,8 @@ impl Basis {
     }
 
     /// Adds what another battle of the same analysis rests on.
-    pub(crate) fn absorb(&mut self, other: Self) {
+    pub(crate) fn absorb(&mut self, scenario: &Scenario, game: &dyn Game) {
+        let other = Self::new(scenario, game, self.seed, self.battles);
         for (own, others) in [
             (&mut self.rulings, other.rulings),
             (&mut self.not_modelled, other.not_modelled),
@@ -65,26 +66,25 @@ impl Basis {
 }
 
 fn targets(plan: &Plan) -> Vec<String> {
-    let chosen = plan.entries.iter().filter(|entry| entry.has_own_target && !entry.units.is_empty());
-    chosen.map(|entry| format!("{}: {}", entry.name, aim_name(plan, entry.aim))).collect()
+    let present = plan.entries.iter().filter(|entry| !entry.units.is_empty());
+    present.filter_map(|entry| Some(format!("{}: {}", entry.name, target_name(plan, entry)?))).collect()
 }
 
-fn aim_name(plan: &Plan, aim: Aim) -> String {
-    match aim {
+/// An entry's own `target`, as it would be typed.
+pub fn target_name(plan: &Plan, entry: &Contingent) -> Option<String> {
+    entry.has_own_target.then(|| match entry.aim {
         Aim::Group(group) => plan.groups[usize::from(group)].name.clone(),
         other => format!("{other:?}").to_lowercase(),
-    }
+    })
 }
 
 fn not_modelled(scenario: &Scenario) -> Vec<String> {
-    let entries = (0..2)
-        .flat_map(|side| scenario.entries(side).iter().enumerate().map(move |(index, entry)| (side, index, entry)));
-    let note = |(side, index, entry): (usize, usize, &Node)| {
-        let listed = scenario.lookup(&scenario.entry_address(side, index).field("not_modelled")?.steps)?;
-        let items: Vec<String> = listed.items().iter().filter_map(Node::plain).collect();
+    let note = |entry: &Node| {
+        let fields = scenario.with_type(entry).ok()?;
+        let items: Vec<String> = fields.get("not_modelled")?.items().iter().filter_map(Node::plain).collect();
         (!items.is_empty()).then(|| format!("{}: {}", scenario.entry_name(entry), items.join("; ")))
     };
-    let mut notes: Vec<String> = entries.filter_map(note).collect();
+    let mut notes: Vec<String> = (0..2).flat_map(|side| scenario.entries(side)).filter_map(note).collect();
     notes.dedup();
     notes
 }

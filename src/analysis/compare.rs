@@ -1,68 +1,19 @@
 //! Variants played on the same dice.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::run::heroes;
-use super::{Basis, Difference, HeroResult, Interval, Options, OutcomeRates, Sides};
+use super::heroes::Fates;
+use super::variants::pairing_name;
+use super::{Basis, Difference, HeroResult, Interval, Options, OutcomeRates, Sides, Variant, blocks, check_each};
 use crate::Error;
 use crate::batch::{Merge, Outcomes, merge_fields, moments};
 use crate::battle::{Outcome, Purpose, Record};
 use crate::input::{Problem, Problems};
 use crate::rules::Game;
-use crate::scenario::{Override, Scenario, Tactics};
-
-/// Battles are paired in blocks of this many, so that memory does not grow with their number.
-const BLOCK: u64 = 1 << 16;
-
-/// A scenario under a name of its own.
-#[derive(Clone)]
-pub struct Variant {
-    pub name: String,
-    pub scenario: Scenario,
-}
-
-impl Variant {
-    pub fn new(name: impl Into<String>, scenario: Scenario) -> Self {
-        Self { name: name.into(), scenario }
-    }
-
-    /// Reads `NAME: PATH=VALUE; PATH=VALUE`, or the name of one of the scenario's own `[variants]`.
-    pub fn parse(scenario: &Scenario, text: &str) -> Result<Self, Problems> {
-        if !text.contains('=') {
-            return Ok(Self::new(text.trim(), scenario.variant(text.trim())?));
-        }
-        let (name, changes) = text.split_once(':').filter(|(name, _)| !name.contains('=')).unwrap_or((text, text));
-        let mut changed = scenario.clone();
-        for change in changes.split(';').filter(|change| !change.trim().is_empty()) {
-            changed.apply(&Override::parse("--variant", change.trim())?)?;
-        }
-        Ok(Self::new(name.trim(), changed))
-    }
-}
-
-/// The scenario without each of its heroes in turn.
-pub fn hero_variants(scenario: &Scenario) -> Result<Vec<Variant>, Problems> {
-    let game = scenario.compile()?;
-    let present = game.plan().heroes.iter().filter(|hero| hero.unit.is_some());
-    let variants = present
-        .map(|hero| Ok(Variant::new(format!("without {}", hero.name), scenario.without(&hero.name)?)))
-        .collect::<Result<Vec<_>, Problems>>()?;
-    if variants.is_empty() {
-        Err(Problem::new("this battle has no heroes to leave out").help("use --without NAME for a unit").into())
-    } else {
-        Ok(variants)
-    }
-}
-
-/// The scenario under every pairing of tactics, the attacker's changing slowest.
-pub fn tactics_variants(scenario: &Scenario) -> Result<Vec<Variant>, Problems> {
-    let pairings =
-        Tactics::ALL.iter().flat_map(|attacker| Tactics::ALL.iter().map(move |defender| (attacker, defender)));
-    pairings
-        .map(|(a, d)| Variant::parse(scenario, &format!("{a} v {d}: attacker.tactics={a}; defender.tactics={d}")))
-        .collect()
-}
+use crate::scenario::Tactics;
 
 /// The result of [`compare`].
 #[derive(Debug, Serialize)]
@@ -72,6 +23,7 @@ pub struct Comparison {
     pub variants: Vec<VariantResult>,
 }
 
+/// How one variant went.
 #[derive(Debug, Serialize)]
 pub struct VariantResult {
     pub name: String,
@@ -84,86 +36,133 @@ pub struct VariantResult {
     pub heroes: Vec<HeroResult>,
 }
 
+impl Comparison {
+    /// The nine pairings of tactics, by the attacker's and then the defender's, if they were all played.
+    pub(crate) fn by_tactics(&self) -> Option<Vec<Vec<&OutcomeRates>>> {
+        let find = |name: String| Some(&self.variants.iter().find(|variant| variant.name == name)?.outcomes);
+        let row = |&attacker| Tactics::ALL.iter().map(|&defender| find(pairing_name(attacker, defender))).collect();
+        Tactics::ALL.iter().map(row).collect()
+    }
+}
+
 #[derive(Default)]
 struct Counts {
     outcomes: Outcomes,
     /// The battles that the attacker won here but not in the first variant, and the reverse.
-    changed: [u64; 2],
+    gained: u64,
+    lost: u64,
     /// For each side, the sum of its casualties and of their squares.
     casualties: [[u128; 2]; 2],
-    heroes: Vec<[u64; 3]>,
+    heroes: Vec<Fates>,
 }
 
-merge_fields!(Counts: outcomes, changed, casualties, heroes);
+merge_fields!(Counts: outcomes, gained, lost, casualties, heroes);
 
 impl Counts {
     fn add(&mut self, game: &dyn Game, record: &Record, won_at_first: bool) {
         let won = record.outcome == Outcome::Attacker;
         self.outcomes[record.outcome as usize] += 1;
-        self.changed[usize::from(won_at_first)] += u64::from(won != won_at_first);
+        self.gained += u64::from(won && !won_at_first);
+        self.lost += u64::from(!won && won_at_first);
         self.casualties.merge(record.casualties(game.plan()).map(moments));
-        self.heroes.resize(record.heroes.len(), [0; 3]);
+        self.heroes.resize(record.heroes.len(), Fates::default());
         self.heroes.iter_mut().zip(&record.heroes).for_each(|(counts, hero)| counts.merge(hero.fates()));
+    }
+}
+
+/// Which battles of a block the attacker won, a bit for each.
+struct Wins(Vec<u64>);
+
+impl Wins {
+    fn none(battles: u64) -> Self {
+        Self(vec![0; battles.div_ceil(64) as usize])
+    }
+
+    fn set(&mut self, index: u64, won: bool) {
+        self.0[index as usize / 64] |= u64::from(won) << (index % 64);
+    }
+
+    fn get(&self, index: u64) -> bool {
+        self.0[index as usize / 64] >> (index % 64) & 1 == 1
+    }
+}
+
+impl Merge for Wins {
+    fn merge(&mut self, other: Self) {
+        self.0.iter_mut().zip(other.0).for_each(|(own, other)| *own |= other);
     }
 }
 
 /// Plays the variants on the same dice, and gives each one's difference from the first.
 pub fn compare(variants: &[Variant], options: &Options) -> Result<Comparison, Error> {
-    if variants.len() < 2 {
-        let help =
-            "add [variants] to the file, name more files, or give --variant, --without, --each-hero or --tactics";
-        return Err(Problem::new("there is nothing to compare this scenario with").help(help).into());
+    let [base, others @ ..] = variants else { return Err(nothing_to_compare()) };
+    if others.is_empty() {
+        return Err(nothing_to_compare());
     }
-    // Each is compiled again when it is played, so that memory does not grow with their number.
-    let compile = |variant: &Variant| {
-        variant.scenario.compile().map_err(|problems| problems.context(&format!("in `{}`", variant.name)))
-    };
-    variants.par_iter().find_map_first(|variant| compile(variant).err()).map_or(Ok(()), Err)?;
-    let (battles, first) = (options.count()?, compile(&variants[0])?);
+    check_each(variants, compile)?;
+    let (battles, first) = (options.count()?, compile(base)?);
     options.progress.plan(battles * variants.len() as u64);
-    let (signature, mut totals) = (first.signature(), Vec::<Counts>::new());
-    for start in (1..=battles).step_by(BLOCK as usize) {
-        let numbers = start..(start + BLOCK).min(battles + 1);
-        let fresh = || (Counts::default(), vec![0u64; (numbers.end - start).div_ceil(64) as usize]);
-        let (own, wins) = options.batch(&*first).fold(
-            numbers.clone(),
-            Purpose::Results,
-            fresh,
-            |(counts, wins), number, record| {
-                counts.add(&*first, record, record.outcome == Outcome::Attacker);
-                wins[(number - start) as usize / 64] +=
-                    u64::from(record.outcome == Outcome::Attacker) << ((number - start) % 64);
-            },
-        )?;
-        let play = |variant: &Variant| {
-            let game = compile(variant)?;
-            let add = |counts: &mut Counts, number: u64, record: &Record| {
-                counts.add(&*game, record, wins[(number - start) as usize / 64] >> ((number - start) % 64) & 1 == 1)
-            };
-            Ok(options.batch(&*game).fold(numbers.clone(), Purpose::Results, Counts::default, add)?)
-        };
-        let others: Vec<Counts> = variants[1..].par_iter().map(play).collect::<Result<_, Error>>()?;
-        totals.merge([own].into_iter().chain(others).collect());
+    let mut totals = Vec::<Counts>::new();
+    for numbers in blocks(battles) {
+        totals.merge(play_block(&*first, others, numbers, options)?);
     }
-    let result = |(variant, counts): (&Variant, Counts)| {
+    let signature = first.signature();
+    let result = |(variant, counts)| VariantResult::new(variant, counts, &signature, battles);
+    let mut results = variants.iter().zip(&totals).map(result).collect::<Result<Vec<_>, Problems>>()?;
+    Difference::judge(results.iter_mut().filter(|result| !result.identical).map(|result| &mut result.difference));
+    Ok(Comparison { basis: Basis::new(&base.scenario, &*first, options.seed, battles), variants: results })
+}
+
+fn nothing_to_compare() -> Error {
+    let help = "add [variants] to the file, name more files, or give --variant, --without, --each-hero or --tactics";
+    Problem::new("there is nothing to compare this scenario with").help(help).into()
+}
+
+/// A variant is compiled each time that it is needed, so that memory does not grow with their number.
+fn compile(variant: &Variant) -> Result<Box<dyn Game>, Problems> {
+    variant.scenario.compile().map_err(|problems| problems.context(&format!("in `{}`", variant.name)))
+}
+
+/// The counts of the first variant, and then of each of the others.
+fn play_block(
+    first: &dyn Game,
+    others: &[Variant],
+    numbers: Range<u64>,
+    options: &Options,
+) -> Result<Vec<Counts>, Error> {
+    let totals = || (Counts::default(), Wins::none(numbers.end - numbers.start));
+    let add = |(counts, wins): &mut (Counts, Wins), number: u64, record: &Record| {
+        let won = record.outcome == Outcome::Attacker;
+        counts.add(first, record, won);
+        wins.set(number - numbers.start, won);
+    };
+    let (own, wins) = options.batch(first).fold(numbers.clone(), Purpose::Results, totals, add)?;
+    let play = |variant: &Variant| {
         let game = compile(variant)?;
-        let identical = counts.changed == [0; 2] && game.signature() == signature;
-        Ok(VariantResult {
+        let add = |counts: &mut Counts, number: u64, record: &Record| {
+            counts.add(&*game, record, wins.get(number - numbers.start));
+        };
+        Ok(options.batch(&*game).fold(numbers.clone(), Purpose::Results, Counts::default, add)?)
+    };
+    rayon::iter::once(Ok(own)).chain(others.par_iter().map(play)).collect()
+}
+
+impl VariantResult {
+    fn new(variant: &Variant, counts: &Counts, first_signature: &str, battles: u64) -> Result<Self, Problems> {
+        let game = compile(variant)?;
+        let identical = counts.gained + counts.lost == 0 && game.signature() == first_signature;
+        let strengths = game.side_strengths().map(|[men, health]| (men + health) as f64);
+        Ok(Self {
             name: variant.name.clone(),
             outcomes: OutcomeRates::new(counts.outcomes),
-            difference: if identical { Difference::none() } else { Difference::paired(counts.changed, battles) },
+            difference: if identical {
+                Difference::none()
+            } else {
+                Difference::paired(counts.gained, counts.lost, battles)
+            },
             identical,
-            casualties: Sides::from_fn(|side| {
-                Interval::of_moments(
-                    battles,
-                    counts.casualties[side],
-                    game.side_strengths()[side].iter().sum::<i64>() as f64,
-                )
-            }),
-            heroes: heroes(&*game, &counts.heroes, battles),
+            casualties: Sides::from_fn(|side| Interval::of_moments(battles, counts.casualties[side], strengths[side])),
+            heroes: HeroResult::all(&*game, &counts.heroes, battles),
         })
-    };
-    let mut results = variants.iter().zip(totals).map(result).collect::<Result<Vec<VariantResult>, Error>>()?;
-    Difference::judge(results.iter_mut().filter(|result| !result.identical).map(|result| &mut result.difference));
-    Ok(Comparison { basis: Basis::new(&variants[0].scenario, &*first, options.seed, battles), variants: results })
+    }
 }

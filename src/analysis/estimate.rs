@@ -31,6 +31,7 @@ pub struct Rate {
 }
 
 impl Rate {
+    /// So many battles out of so many.
     pub fn new(count: u64, of: u64) -> Self {
         if of == 0 {
             return Self { count, rate: 0.0, low: 0.0, high: 1.0, of };
@@ -47,8 +48,18 @@ impl Rate {
         }
     }
 
+    /// How far the interval reaches either way.
     pub fn half_width(&self) -> f64 {
         (self.high - self.low) / 2.0
+    }
+
+    /// `None` if it is a share of no battles.
+    pub(crate) fn if_any(self) -> Option<Self> {
+        (self.of > 0).then_some(self)
+    }
+
+    pub(crate) fn is_clearly_below(&self, other: &Self) -> bool {
+        self.high < other.low
     }
 }
 
@@ -62,7 +73,7 @@ pub struct Interval {
 
 impl Interval {
     /// From the sum and the sum of squares of `count` values that lie between 0 and `most`.
-    pub fn of_moments(count: u64, [sum, squares]: [u128; 2], most: f64) -> Self {
+    pub(crate) fn of_moments(count: u64, [sum, squares]: [u128; 2], most: f64) -> Self {
         let (n, mean) = (count as f64, sum as f64 / count.max(1) as f64);
         let quantile = match StudentsT::new(0.0, 1.0, n - 1.0) {
             Ok(_) if count > LARGE_SAMPLE => z(),
@@ -153,11 +164,12 @@ impl OutcomeRates {
         Self { attacker, defender, draw, stalemate }
     }
 
+    /// In the order of the fields, so that a side's number gives its wins.
     pub fn all(&self) -> [Rate; 4] {
         [self.attacker, self.defender, self.draw, self.stalemate]
     }
 
-    /// A side's share of the battles that one side or the other won.
+    /// A side's share of the battles that one side or the other won. The attacker is side 0.
     pub fn decided(&self, side: usize) -> Rate {
         Rate::new(self.all()[side].count, self.attacker.count + self.defender.count)
     }
@@ -196,10 +208,10 @@ pub struct Difference {
 impl Difference {
     /// From the battles that only the variant won, and only the base won. The interval is Agresti and Min's, which
     /// keeps some width when the two happen to agree; the test is McNemar's, corrected for continuity.
-    pub(crate) fn paired([gained, lost]: [u64; 2], battles: u64) -> Self {
+    pub(crate) fn paired(gained: u64, lost: u64, battles: u64) -> Self {
         let (b, c, n) = (gained as f64 + 0.5, lost as f64 + 0.5, battles as f64 + 2.0);
-        let (mean, centre, reach) =
-            ((b - c) / battles as f64, (b - c) / n, z() * (b + c - (b - c) * (b - c) / n).sqrt() / n);
+        let (mean, centre) = ((b - c) / battles as f64, (b - c) / n);
+        let reach = z() * (b + c - (b - c) * (b - c) / n).sqrt() / n;
         let score = ((b - c).abs() - 1.0).max(0.0) / (b + c - 1.0).max(1.0).sqrt();
         let p_value = 2.0 * Normal::standard().sf(score);
         Self {
@@ -219,12 +231,13 @@ impl Difference {
     pub(crate) fn judge<'a>(differences: impl Iterator<Item = &'a mut Self>) {
         let mut ranked: Vec<&mut Self> = differences.collect();
         ranked.sort_by(|a, b| a.p_value.total_cmp(&b.p_value));
-        let remaining = (1..=ranked.len()).rev();
-        let passing = ranked
-            .into_iter()
-            .zip(remaining)
-            .take_while(|(difference, left)| difference.p_value * *left as f64 <= SIGNIFICANCE);
-        passing.for_each(|(difference, _)| difference.real = true);
+        let compared = ranked.len();
+        for (passed, difference) in ranked.into_iter().enumerate() {
+            if difference.p_value * (compared - passed) as f64 > SIGNIFICANCE {
+                break;
+            }
+            difference.real = true;
+        }
     }
 }
 

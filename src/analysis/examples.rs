@@ -1,8 +1,8 @@
 //! Finding a battle that is worth reading.
 
-use super::{Options, Run};
+use super::{Options, Run, least_by};
 use crate::Error;
-use crate::battle::Record;
+use crate::battle::{Frame, Record};
 use crate::input::choice;
 
 choice! {
@@ -14,30 +14,54 @@ choice! {
     }
 }
 
-/// The number of such a battle among those of a run. An upset is the first that the underdog won, if it ever did.
-pub fn find_example(run: &Run, kind: Example, options: &Options) -> Result<Option<u64>, Error> {
-    let tally = &run.tally;
-    let first_with = |outcome: usize| (tally.outcomes[outcome] > 0).then_some(tally.first_with[outcome].0.1.0);
-    Ok(match kind {
-        Example::Bloodiest => Some(tally.bloodiest.0.1.0),
-        Example::Upset => {
-            let [attacker, defender, ..] = tally.outcomes;
-            first_with(usize::from(defender <= attacker))
+/// A battle for a report to step through.
+pub struct Exhibit {
+    pub kind: Example,
+    pub number: u64,
+    pub frames: Vec<Frame>,
+}
+
+impl Run {
+    /// The number of such a battle. An upset is the first that the underdog won, if it ever did.
+    pub(crate) fn find_example(&self, kind: Example, options: &Options) -> Result<Option<u64>, Error> {
+        let [attacker, defender, ..] = self.tally.outcomes;
+        match kind {
+            Example::Typical => self.most_typical(options),
+            Example::Upset => Ok(self.first_with(usize::from(defender <= attacker))),
+            Example::Bloodiest => Ok(Some(self.tally.bloodiest.0.1.0)),
         }
-        Example::Typical => {
-            // The commonest outcome, nearest to the median length and casualties, among the first few battles.
-            let usual = (0..4).max_by_key(|&outcome| tally.outcomes[outcome]).unwrap_or(0);
-            let off = |value: i64, median: i64, scale: i64| (value - median).abs() as f64 / scale.max(1) as f64;
-            let oddness = |number: u64, record: &Record| {
-                let lost = record.casualties(run.game.plan());
-                let by_losses: f64 =
-                    (0..2).map(|side| off(lost[side], run.sides[side].casualties.p50, run.sides[side].start)).sum();
-                (record.outcome as usize == usual)
-                    .then_some((by_losses + off(record.rounds.into(), run.rounds.p50, 2 * run.rounds.p50), number))
-            };
-            let looked_at = (run.basis.battles / 50).clamp(20, 200).min(run.basis.battles);
-            let all = options.batch(&*run.game).collect(1..looked_at + 1, oddness)?;
-            all.into_iter().flatten().min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, number)| number).or(first_with(usual))
+    }
+
+    /// A typical battle, and an upset if there was one.
+    pub(crate) fn exhibits(&self, options: &Options) -> Result<Vec<Exhibit>, Error> {
+        let mut exhibits = Vec::new();
+        for kind in [Example::Typical, Example::Upset] {
+            if let Some(number) = self.find_example(kind, options)? {
+                exhibits.push(Exhibit { kind, number, frames: self.game.transcript(options.seed, number) });
+            }
         }
-    })
+        Ok(exhibits)
+    }
+
+    fn first_with(&self, outcome: usize) -> Option<u64> {
+        (self.tally.outcomes[outcome] > 0).then_some(self.tally.first_with[outcome].0.1.0)
+    }
+
+    /// The commonest outcome, nearest to the median length and casualties, among the first few battles.
+    fn most_typical(&self, options: &Options) -> Result<Option<u64>, Error> {
+        let usual = (0..self.tally.outcomes.len()).max_by_key(|&outcome| self.tally.outcomes[outcome]).unwrap_or(0);
+        let judge =
+            |number, record: &Record| (record.outcome as usize == usual).then(|| (number, self.oddness(record)));
+        let looked_at = (self.basis.battles / 50).clamp(20, 200).min(self.basis.battles);
+        let judged = options.batch(&*self.game).collect(1..looked_at + 1, judge)?;
+        let plainest = least_by(judged.into_iter().flatten(), |&(_, oddness)| oddness);
+        Ok(plainest.map(|(number, _)| number).or(self.first_with(usual)))
+    }
+
+    fn oddness(&self, record: &Record) -> f64 {
+        let off = |value: i64, median: i64, scale: i64| (value - median).abs() as f64 / scale.max(1) as f64;
+        let lost = record.casualties(self.game.plan());
+        let by_losses = |side: usize| off(lost[side], self.sides[side].casualties.p50, self.sides[side].start);
+        by_losses(0) + by_losses(1) + off(record.rounds.into(), self.rounds.p50, 2 * self.rounds.p50)
+    }
 }

@@ -5,35 +5,43 @@ mod balance;
 mod basis;
 mod campaign;
 mod compare;
+mod conditions;
 mod dials;
 mod estimate;
 mod examples;
-mod goal;
+mod heroes;
 mod idle;
 mod roster;
 mod run;
-mod search;
+mod study;
 mod sweep;
+mod variants;
 mod weights;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 pub use balance::{Balance, Change, Point, balance, make_fair};
-pub use basis::Basis;
+pub use basis::{Basis, target_name};
 pub use campaign::{Campaign, Overall, Stage, campaign};
-pub use compare::{Comparison, Variant, VariantResult, compare, hero_variants, tactics_variants};
+pub use compare::{Comparison, VariantResult, compare};
+pub use conditions::{Case, Condition};
 pub use estimate::{Difference, Difficulty, Interval, OutcomeRates, Rate, Sides, Spread};
-pub use examples::{Example, find_example};
-pub use goal::Goal;
+pub use examples::{Example, Exhibit};
+pub use heroes::HeroResult;
+use rayon::prelude::*;
 pub use roster::{RosterReport, TypeResult, roster};
-pub use run::{Case, Condition, HeroResult, Losses, Run, SideResult, UnitResult, run, run_with_details};
+pub use run::{Losses, Run, SideResult, UnitResult, run, run_with_details};
+pub use study::{Study, study};
 pub use sweep::{Sweep, SweepAxis, SweepPoint, sweep};
+pub use variants::{Variant, hero_variants, tactics_variants};
 pub use weights::{Turn, Weight, Weights, weights};
 
 use crate::batch::{Batch, Progress};
-use crate::input::Problem;
+use crate::input::{Problem, Problems};
 use crate::rules::Game;
 
+pub const USUAL_BATTLES: u64 = 10_000;
 /// The most battles that one batch may hold. Below it, no tally overflows.
 pub const MOST_BATTLES: u64 = 10_000_000_000;
 
@@ -59,7 +67,7 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self::battles(10_000)
+        Self::battles(USUAL_BATTLES)
     }
 }
 
@@ -83,4 +91,23 @@ impl Options {
     pub(crate) fn batch<'a>(&'a self, game: &'a dyn Game) -> Batch<'a> {
         Batch { game, seed: self.seed, progress: &self.progress }
     }
+}
+
+/// The battles' numbers, a block at a time, so that what is kept for each battle cannot fill the memory.
+pub fn blocks(battles: u64) -> impl Iterator<Item = Range<u64>> {
+    const BLOCK: u64 = 1 << 16;
+    (1..=battles).step_by(BLOCK as usize).map(move |start| start..(start + BLOCK).min(battles + 1))
+}
+
+/// Finds bad input before any battle is played. The failure is that of the first item, whatever the threads do.
+fn check_each<I: IntoParallelIterator, T>(
+    items: I,
+    check: impl Fn(I::Item) -> Result<T, Problems> + Sync,
+) -> Result<(), Problems> {
+    items.into_par_iter().find_map_first(|item| check(item).err()).map_or(Ok(()), Err)
+}
+
+/// The first item of the least size.
+pub fn least_by<T>(items: impl IntoIterator<Item = T>, size: impl Fn(&T) -> f64) -> Option<T> {
+    items.into_iter().min_by(|a, b| size(a).total_cmp(&size(b)))
 }

@@ -4,17 +4,12 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{Basis, Difficulty, Length, Options, OutcomeRates, Rate, Sides, Spread, idle};
+use super::{Basis, Case, Condition, Difficulty, HeroResult, Length, Options, OutcomeRates, Rate, Sides, Spread, idle};
 use crate::Error;
-use crate::batch::{Batch, Histogram, Merge, Outcomes, Tally};
-use crate::battle::{Ending, Plan, Purpose, RoutCause};
+use crate::batch::{Batch, Histogram, Merge, RoundTally, Tally, UnitTally};
+use crate::battle::{Ending, Purpose, RoutCause};
 use crate::rules::{Game, RuleOfThumb, System};
 use crate::scenario::{SIDES, Scenario};
-
-/// The odds hang on the gap if they differ by more than this, and by more standard errors than the best and
-/// the worst of a dozen equal gaps would.
-const GAP_MATTERS: f64 = 0.15;
-const BEYOND_NOISE: f64 = 3.5;
 
 /// The result of [`run`].
 #[derive(Serialize)]
@@ -66,6 +61,7 @@ pub struct SideResult {
     pub casualties_given_victory: Option<Spread>,
 }
 
+/// A side's men, or its epic health.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Losses {
     pub start: i64,
@@ -89,32 +85,6 @@ pub struct UnitResult {
     /// A mercenary's final wage, in percent of its first.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub wage_bill: Option<Spread>,
-}
-
-/// One hero's risk. What the rules cannot do to them is `None`.
-#[derive(Clone, Debug, Serialize)]
-pub struct HeroResult {
-    pub name: String,
-    pub side: &'static str,
-    pub pc: bool,
-    pub down: Option<Rate>,
-    pub overrun: Option<Rate>,
-    /// Down, overrun or both.
-    pub lost: Rate,
-}
-
-/// The outcomes, split by something that differs from battle to battle.
-#[derive(Clone, Debug, Serialize)]
-pub struct Condition {
-    pub name: String,
-    pub cases: Vec<Case>,
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub struct Case {
-    pub value: String,
-    pub battles: u64,
-    pub outcomes: OutcomeRates,
 }
 
 /// Plays a scenario, and estimates its odds, casualties and routs.
@@ -154,18 +124,15 @@ impl Run {
         let (plan, battles) = (game.plan(), tally.battles());
         let mut basis = Basis::new(scenario, &*game, seed, battles);
         basis.warnings.extend(idle::warnings(&*game, &tally));
-        let (outcomes, conditions) = (OutcomeRates::new(tally.outcomes), conditions(plan, &tally));
+        let (outcomes, conditions) = (OutcomeRates::new(tally.outcomes), Condition::drawn(plan, &tally));
+        let is_in_play = |ending| ending == Ending::Beaten || plan.armies.iter().any(|army| idle::sets(army, ending));
         let endings = || {
-            Ending::ALL
-                .iter()
-                .zip(&tally.endings)
-                .filter(|(ending, rounds)| rounds.count() > 0 || is_possible(plan, **ending))
+            let all = Ending::ALL.iter().zip(&tally.endings);
+            all.filter(|&(&ending, rounds)| rounds.count() > 0 || is_in_play(ending))
         };
         let mut rounds = tally.endings[0].clone();
         tally.endings[1..].iter().for_each(|ending| rounds.merge(ending.clone()));
         let causes = RoutCause::ALL.iter().zip(&tally.first_rout_causes).filter(|(_, count)| **count > 0);
-        let strikers =
-            [(1, plan.armies[0].name.as_str()), (2, &plan.armies[1].name), (3, "both at once"), (0, "nobody")];
         Self {
             basis,
             unit_turns: tally.unit_turns,
@@ -181,11 +148,8 @@ impl Run {
             rounds: Spread::of(&rounds),
             sides: Sides::from_fn(|side| side_result(&*game, &tally, side)),
             units: units(&*game, &tally),
-            heroes: heroes(&*game, &tally.heroes, battles),
-            first_strike: Condition::new(
-                "First damage dealt by",
-                strikers.map(|(bits, name)| (name.into(), tally.by_first_strike[bits])),
-            ),
+            heroes: HeroResult::all(&*game, &tally.heroes, battles),
+            first_strike: Condition::first_strike(plan, &tally),
             gap_swing: plan.lines.gap_factor.and_then(|factor| conditions[factor].swing()),
             conditions,
             first_blood_in: Spread::if_any(&tally.first_blood),
@@ -203,7 +167,7 @@ impl Run {
     /// Each side's strength after each round, as men and as epic health. A battle that has ended keeps its last.
     pub(crate) fn strength_by_round(&self) -> Vec<Vec<Spread>> {
         let mut ended: Vec<Histogram> = Vec::new();
-        let after = |round: &crate::batch::RoundTally| {
+        let after = |round: &RoundTally| {
             ended.merge(round.ended.clone());
             let mut all = round.going_on.clone();
             all.merge(ended.clone());
@@ -211,18 +175,6 @@ impl Run {
         };
         self.tally.strength.iter().map(after).collect()
     }
-}
-
-fn is_possible(plan: &Plan, ending: Ending) -> bool {
-    plan.armies.iter().any(|army| match ending {
-        Ending::Beaten => true,
-        Ending::BreaksAt => army.breaks_at.is_some(),
-        Ending::Take => army.objectives.take.is_some(),
-        Ending::Slay => army.objectives.slay.is_some() || army.objectives.slay_hero.is_some(),
-        Ending::Survive => army.objectives.survive.is_some(),
-        Ending::Escape => army.objectives.escape.is_some(),
-        Ending::Withdrawal | Ending::RoundLimit => false,
-    })
 }
 
 fn side_result(game: &dyn Game, tally: &Tally, side: usize) -> SideResult {
@@ -245,9 +197,9 @@ fn side_result(game: &dyn Game, tally: &Tally, side: usize) -> SideResult {
 
 fn units(game: &dyn Game, tally: &Tally) -> Vec<UnitResult> {
     let (plan, battles) = (game.plan(), tally.battles());
-    let result = |(index, own): (usize, &crate::batch::UnitTally)| {
-        let (unit, [routed, destroyed, fled, escaped]) =
-            (&plan.units[index], own.fates.map(|count| Rate::new(count, battles)));
+    let result = |(index, own): (usize, &UnitTally)| {
+        let unit = &plan.units[index];
+        let [routed, destroyed, fled, escaped] = own.fates.map(|count| Rate::new(count, battles));
         UnitResult {
             side: SIDES[unit.side],
             name: unit.name.clone(),
@@ -263,56 +215,4 @@ fn units(game: &dyn Game, tally: &Tally) -> Vec<UnitResult> {
         }
     };
     tally.units.iter().enumerate().map(result).collect()
-}
-
-/// From the battles in which each hero was down, was overrun, and was either.
-pub(super) fn heroes(game: &dyn Game, counts: &[[u64; 3]], battles: u64) -> Vec<HeroResult> {
-    let plan = game.plan();
-    let result = |(hero, counts): (&crate::battle::Hero, &[u64; 3])| {
-        let [down, overrun, lost] = counts.map(|count| Rate::new(count, battles));
-        let (down, overrun) =
-            ((hero.is_alone || game.wounds_heroes()).then_some(down), (!hero.is_alone).then_some(overrun));
-        Some(HeroResult {
-            name: hero.name.clone(),
-            side: SIDES[plan.units[hero.unit?].side],
-            pc: hero.pc,
-            down,
-            overrun,
-            lost,
-        })
-    };
-    plan.heroes.iter().zip(counts).filter_map(result).collect()
-}
-
-fn conditions(plan: &Plan, tally: &Tally) -> Vec<Condition> {
-    let condition = |(index, (factor, counts)): (usize, (&crate::battle::Factor, &Vec<Outcomes>))| {
-        let label = |value: i32| match value {
-            _ if factor.is_flag => ["no", "yes"][value as usize].into(),
-            _ if value > plan.max_rounds && plan.lines.gap_factor != Some(index) => "too late".into(),
-            _ => value.to_string(),
-        };
-        Condition::new(&factor.name, factor.values.clone().map(label).zip(counts.iter().copied()))
-    };
-    plan.factors.iter().zip(&tally.by_factor).enumerate().map(condition).collect()
-}
-
-impl Condition {
-    fn new(name: &str, cases: impl IntoIterator<Item = (String, Outcomes)>) -> Self {
-        let case = |(value, counts): (String, Outcomes)| Case {
-            value,
-            battles: counts.iter().sum(),
-            outcomes: OutcomeRates::new(counts),
-        };
-        Self { name: name.into(), cases: cases.into_iter().map(case).filter(|case| case.battles > 0).collect() }
-    }
-
-    /// The cases that are worst and best for the attacker, if they differ by a lot and beyond noise.
-    fn swing(&self) -> Option<[Case; 2]> {
-        let worst = self.cases.iter().min_by(|a, b| a.outcomes.attacker.high.total_cmp(&b.outcomes.attacker.high))?;
-        let best = self.cases.iter().max_by(|a, b| a.outcomes.attacker.low.total_cmp(&b.outcomes.attacker.low))?;
-        let (low, high) = (worst.outcomes.attacker, best.outcomes.attacker);
-        let noise = low.half_width().hypot(high.half_width()) / super::estimate::z();
-        (high.low > low.high && high.rate - low.rate > GAP_MATTERS.max(BEYOND_NOISE * noise))
-            .then(|| [worst.clone(), best.clone()])
-    }
 }

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::axis::{Axis, compile_at};
-use super::{Basis, Difficulty, Options, OutcomeRates};
+use super::{Basis, Difficulty, Options, OutcomeRates, check_each};
 use crate::Error;
 use crate::input::Problem;
 use crate::scenario::Scenario;
@@ -22,12 +22,14 @@ pub struct Sweep {
     pub points: Vec<SweepPoint>,
 }
 
+/// One `--vary`.
 #[derive(Debug, Serialize)]
 pub struct SweepAxis {
     pub path: String,
     pub values: Vec<String>,
 }
 
+/// The odds at one value of each axis.
 #[derive(Debug, Serialize)]
 pub struct SweepPoint {
     pub values: Vec<String>,
@@ -40,39 +42,21 @@ pub struct SweepPoint {
 /// Plays every combination of one or two `--vary` ranges, each on the same dice.
 pub fn sweep(scenario: &Scenario, vary: &[impl AsRef<str>], options: &Options) -> Result<Sweep, Error> {
     let axes = vary.iter().map(|text| Axis::parse(scenario, text.as_ref())).collect::<Result<Vec<Axis>, Problem>>()?;
-    let count = axes.iter().fold(1usize, |count, axis| count.saturating_mul(axis.values.len()));
-    match &axes[..] {
-        [a, b] if a.address.is(&b.address) => {
-            return Err(Problem::new(format!("`{}` is varied twice", a.path)).help("vary two different values").into());
-        }
-        [_] | [_, _] if count <= MOST_POINTS => {}
-        [_] | [_, _] => {
-            return Err(Problem::new(format!("this sweep has {count} points"))
-                .help("the limit is 10,000 points; give a range a step, as in 50..3000:50")
-                .into());
-        }
-        _ => {
-            return Err(Problem::new("a sweep varies one value or two")
-                .help("give --vary once for a curve, or twice for a heat map")
-                .into());
-        }
-    }
+    let count = count_points(&axes)?;
     let point = |number: usize| match &axes[..] {
         [first, second] => vec![(first, number / second.values.len()), (second, number % second.values.len())],
         _ => vec![(&axes[0], number)],
     };
     // Points are compiled again when they are played, so that memory does not grow with their number.
-    (0..count)
-        .into_par_iter()
-        .find_map_first(|number| compile_at(scenario, &point(number)).err())
-        .map_or(Ok(()), Err)?;
+    check_each(0..count, |number| compile_at(scenario, &point(number)))?;
     let (battles, (first, game)) = (options.count()?, compile_at(scenario, &point(0))?);
     let basis = Basis::new(&first, &*game, options.seed, battles * count as u64);
     options.progress.plan(basis.battles);
     let play = |number: usize| {
-        let outcomes =
-            OutcomeRates::new(options.batch(&*compile_at(scenario, &point(number))?.1).outcomes(1..battles + 1)?);
-        let values = point(number).iter().map(|(axis, index)| axis.values.get(*index)).collect();
+        let point = point(number);
+        let (_, game) = compile_at(scenario, &point)?;
+        let outcomes = OutcomeRates::new(options.batch(&*game).outcomes(1..battles + 1)?);
+        let values = point.iter().map(|(axis, index)| axis.values.get(*index)).collect();
         Ok(SweepPoint {
             values,
             outcomes,
@@ -86,4 +70,23 @@ pub fn sweep(scenario: &Scenario, vary: &[impl AsRef<str>], options: &Options) -
         values: (0..axis.values.len()).map(|index| axis.values.get(index)).collect(),
     };
     Ok(Sweep { basis, battles_per_point: battles, axes: axes.iter().map(axis).collect(), points })
+}
+
+fn count_points(axes: &[Axis]) -> Result<usize, Problem> {
+    let count = match axes {
+        [only] => only.values.len(),
+        [a, b] if a.address.is(&b.address) => {
+            return Err(Problem::new(format!("`{}` is varied twice", a.path)).help("vary two different values"));
+        }
+        [a, b] => a.values.len().saturating_mul(b.values.len()),
+        _ => {
+            let help = "give --vary once for a curve, or twice for a heat map";
+            return Err(Problem::new("a sweep varies one value or two").help(help));
+        }
+    };
+    if count > MOST_POINTS {
+        let help = "the limit is 10,000 points; give a range a step, as in 50..3000:50";
+        return Err(Problem::new(format!("this sweep has {count} points")).help(help));
+    }
+    Ok(count)
 }

@@ -17,6 +17,7 @@ pub struct Weights {
     pub stats: Vec<Weight>,
 }
 
+/// What one stat does to the odds.
 #[derive(Debug, Serialize)]
 pub struct Weight {
     pub path: String,
@@ -28,6 +29,7 @@ pub struct Weight {
     pub real: bool,
 }
 
+/// A stat, moved by one step.
 #[derive(Debug, Serialize)]
 pub struct Turn {
     pub value: String,
@@ -36,6 +38,7 @@ pub struct Turn {
 }
 
 impl Weight {
+    /// The step up and the step down.
     pub fn turns(&self) -> impl Iterator<Item = &Turn> {
         self.up.iter().chain(&self.down)
     }
@@ -49,27 +52,29 @@ impl Weight {
 /// Moves each stat one step up and one down, on the same dice, and ranks them by what that does to the odds.
 pub fn weights(scenario: &Scenario, options: &Options) -> Result<Weights, Error> {
     let game = scenario.compile()?;
-    let (signature, mut variants) = (game.signature(), vec![Variant::new("as written", scenario.clone())]);
-    // A step that cannot be played, or that changes nothing on any card, is left out.
-    let mut turn = |dial: &Dial, steps: i32| {
+    let (signature, mut variants) = (game.signature(), vec![Variant::as_written(scenario)]);
+    // Adds a variant, and gives its index. A step that cannot be played, or changes nothing on any card, has none.
+    let mut add_variant = |dial: &Dial, steps: i32| {
         let (value, mut changed) = (dial.turned(steps)?, scenario.clone());
         changed.set(&format!("{}={value}", dial.path)).ok()?;
         (changed.compile().ok()?.signature() != signature).then(|| {
-            variants.push(Variant::new(&value, changed));
-            (value, variants.len() - 1)
+            variants.push(Variant::new(value, changed));
+            variants.len() - 1
         })
     };
-    let turned: Vec<_> =
-        dials(scenario, &*game).into_iter().map(|dial| ([1, -1].map(|steps| turn(&dial, steps)), dial)).collect();
+    let dials = dials(scenario, &*game);
+    let indexes: Vec<_> = dials.iter().map(|dial| [add_variant(dial, 1), add_variant(dial, -1)]).collect();
     let mut comparison = compare(&variants, options)?;
-    let weight = |(turns, dial): ([Option<(String, usize)>; 2], Dial)| {
-        let [up, down] = turns.map(|turn| {
-            turn.map(|(value, variant)| Turn { value, difference: comparison.variants[variant].difference })
-        });
+    let turn = |index: usize| {
+        let variant = &comparison.variants[index];
+        Turn { value: variant.name.clone(), difference: variant.difference }
+    };
+    let weight = |(dial, indexes): (Dial, [Option<usize>; 2])| {
+        let [up, down] = indexes.map(|index| index.map(turn));
         let real = up.iter().chain(&down).any(|turn| turn.difference.real);
         (up.is_some() || down.is_some()).then_some(Weight { path: dial.path, value: dial.now, up, down, real })
     };
-    let mut stats: Vec<Weight> = turned.into_iter().filter_map(weight).collect();
+    let mut stats: Vec<Weight> = dials.into_iter().zip(indexes).filter_map(weight).collect();
     stats.sort_by(|a, b| b.real.cmp(&a.real).then(b.size().total_cmp(&a.size())));
     if game.plan().entries.len() > MOST_ENTRIES {
         comparison.basis.warnings.push(format!(

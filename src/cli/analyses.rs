@@ -4,22 +4,21 @@ use std::slice::from_ref;
 
 use super::args;
 use super::session::{Session, watched};
-use crate::analysis::{self, Balance, Campaign, Comparison, Options, RosterReport, Run, Sweep, Variant, Weights};
+use crate::analysis::{
+    self, Balance, Campaign, Comparison, Options, RosterReport, Run, Study, Sweep, USUAL_BATTLES, Variant, Weights,
+};
 use crate::input::{Problem, Problems};
-use crate::report::{self, Extras, battle_header, battle_row};
+use crate::report::{self, battle_header, battle_row};
 use crate::{Error, Scenario};
 
-const USUAL_BATTLES: u64 = 10_000;
 const USUAL_BATTLES_A_PAIRING: u64 = 2_000;
-/// `battles.csv` is played and written in blocks of this many, so that memory does not grow with it.
-const BLOCK: u64 = 1 << 16;
 
 #[derive(serde::Serialize)]
 struct FullRun<'a> {
     #[serde(flatten)]
     run: &'a Run,
     #[serde(flatten)]
-    full: Option<serde_json::Value>,
+    study: Option<Study>,
 }
 
 pub fn run(args: &args::Run) -> Result<(), Error> {
@@ -34,24 +33,22 @@ pub fn run(args: &args::Run) -> Result<(), Error> {
         battles_file.as_slice(),
     )?;
     let (options, folder) = (&session.options, &mut session.folder);
-    let (run, extras) = watched(options, || {
+    let (run, study, exhibits) = watched(options, || {
         let run = if folder.is_some() {
             analysis::run_with_details(&scenario, options)
         } else {
             analysis::run(&scenario, options)
         }?;
-        let mut extras = if args.full { Extras::full(&scenario, options)? } else { Extras::default() };
+        let study = args.full.then(|| analysis::study(&scenario, options)).transpose()?;
+        let mut exhibits = Vec::new();
         if let Some(folder) = folder {
-            extras.replays = report::example_replays(&run, options)?;
+            exhibits = run.exhibits(options)?;
             battles_file.iter().try_for_each(|name| folder.add(name, |write| write_battles(&run, options, write)))?;
         }
-        Ok((run, extras))
+        Ok((run, study, exhibits))
     })?;
-    let full = args.full.then(
-        || serde_json::json!({ "tactics_table": extras.tactics, "weights": extras.weights, "balance": extras.balance }),
-    );
-    let report = report::run(&run, &session.origin, extras);
-    session.finish(&report, &FullRun { run: &run, full })
+    let report = report::run(&run, &session.origin, exhibits, study.as_ref());
+    session.finish(&report, &FullRun { run: &run, study })
 }
 
 /// Plays the same battles again, in order, which costs less than keeping them.
@@ -59,10 +56,8 @@ fn write_battles(run: &Run, options: &Options, write: &mut dyn FnMut(&[u8]) -> R
     let (plan, battles) = (run.game.plan(), run.basis.battles);
     options.progress.plan(battles);
     write(&battle_header(plan))?;
-    for start in (1..=battles).step_by(BLOCK as usize) {
-        let rows = options
-            .batch(&*run.game)
-            .collect(start..(start + BLOCK).min(battles + 1), |number, record| battle_row(plan, number, record))?;
+    for numbers in analysis::blocks(battles) {
+        let rows = options.batch(&*run.game).collect(numbers, |number, record| battle_row(plan, number, record))?;
         write(rows.concat().as_bytes())?;
     }
     Ok(())
@@ -95,24 +90,12 @@ pub fn compare(args: &args::Compare) -> Result<(), Error> {
         .iter()
         .map(|path| args.play.changed(Scenario::load(path)?))
         .collect::<Result<Vec<Scenario>, Problems>>()?;
-    let (base, is_alone) = (&scenarios[0], scenarios.len() == 1);
-    let has_twin = |scenario: &Scenario| scenarios.iter().filter(|other| other.stem() == scenario.stem()).count() > 1;
-    let name = |scenario: &Scenario| {
-        if is_alone {
-            "as written".into()
-        } else if has_twin(scenario) {
-            scenario.file.clone()
-        } else {
-            scenario.stem()
-        }
-    };
-    let mut variants: Vec<Variant> =
-        scenarios.iter().map(|scenario| Variant::new(name(scenario), scenario.clone())).collect();
+    let (base, mut variants) = (&scenarios[0], Variant::of_files(&scenarios));
     for text in &args.variant {
         variants.push(Variant::parse(base, text)?);
     }
     for name in &args.without {
-        variants.push(Variant::new(format!("without {name}"), base.without(name)?));
+        variants.push(Variant::without(base, name)?);
     }
     variants.extend(if args.each_hero { analysis::hero_variants(base)? } else { Vec::new() });
     variants.extend(if args.tactics { analysis::tactics_variants(base)? } else { Vec::new() });

@@ -47,14 +47,16 @@ pub fn replay(args: &args::Replay) -> Result<(), Error> {
     let written = Node::text(&args.battle, Place::whole("--battle", &args.battle));
     let number = match (args.battle.parse::<u64>(), Example::read(&written)) {
         (Ok(number @ 1..), _) => number,
-        (_, Ok(kind)) => match watched(&options, || {
-            analysis::find_example(&analysis::run(&scenario, &options)?, kind, &options)
-        })? {
-            Some(number) => number,
-            None => {
-                return print("There is no upset to show: the underdog won none of these battles. Try more with -n.\n");
+        (_, Ok(kind)) => {
+            match watched(&options, || analysis::run(&scenario, &options)?.find_example(kind, &options))? {
+                Some(number) => number,
+                None => {
+                    return print(
+                        "There is no upset to show: the underdog won none of these battles. Try more with -n.\n",
+                    );
+                }
             }
-        },
+        }
         (_, Err(problem)) => {
             return Err(problem.help("give a battle's number (the first is 1), or typical, upset or bloodiest").into());
         }

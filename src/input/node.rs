@@ -112,6 +112,10 @@ impl Node {
         Self { value: Value::Text(text.into()), place }
     }
 
+    pub fn whole(number: i64, place: Place) -> Self {
+        Self { value: Value::Whole(number), place }
+    }
+
     pub fn is_table(&self) -> bool {
         matches!(self.value, Value::Table(_))
     }

@@ -76,6 +76,11 @@ impl Problems {
         result.map_err(|problem| self.add(problem)).ok()
     }
 
+    /// The same for work that finds several at once.
+    pub fn note<T>(&mut self, result: Result<T, Problems>) -> Option<T> {
+        result.map_err(|problems| self.add_all(problems)).ok()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

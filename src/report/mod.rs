@@ -6,7 +6,7 @@ mod render;
 mod wording;
 
 pub use chart::Chart;
-pub use findings::{Extras, Origin, cards, check, example_replays, field, live, replay_text, run, shell_word};
+pub use findings::{Origin, cards, check, field, live, replay_text, run, shell_word};
 pub use render::{FileName, battle_header, battle_row, plain, plain_lines};
 
 use crate::battle::Frame;

@@ -14,7 +14,7 @@ use super::jobs::{Jobs, Ticket};
 use crate::analysis::{self, Length, Options};
 use crate::import::Roster;
 use crate::input::{Problem, Problems, decode, read_bytes};
-use crate::report::{self, Extras, Findings, Origin, plain_lines};
+use crate::report::{self, Findings, Origin, plain_lines};
 use crate::rules::{SYSTEMS, System};
 use crate::{Error, Scenario};
 
@@ -203,9 +203,7 @@ fn play(call: &str, scenario: &Scenario, question: &Question, mut options: Optio
     }
     let run = analysis::run_with_details(scenario, &options)?;
     if call == "report" {
-        return Ok(
-            json!({ "html": report::run(&run, &origin, Extras { replays: report::example_replays(&run, &options)?, ..Extras::default() }).html() }),
-        );
+        return Ok(json!({ "html": report::run(&run, &origin, run.exhibits(&options)?, None).html() }));
     }
     let (findings, is_final) = (report::live(&run), run.basis.battles == battles);
     Ok(

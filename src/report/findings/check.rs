@@ -1,8 +1,8 @@
 //! How a scenario was understood.
 
 use super::replay::map_text;
-use crate::analysis::Basis;
-use crate::battle::{Aim, Army, Arrival, Contingent, Orders, Plan, plural};
+use crate::analysis::{Basis, target_name};
+use crate::battle::{Army, Arrival, Contingent, Orders, Plan, plural};
 use crate::field::{Edge, Terrain, Tiling};
 use crate::report::chart::{Body, MapChart};
 use crate::report::wording::{listed, thousands};
@@ -187,16 +187,7 @@ fn placement(plan: &Plan, entry: &Contingent) -> Card {
         ("Arrives", arrives),
         ("Waves", (entry.waves > 1).then(|| format!("{}, {} apart", entry.waves, plural(entry.every, "round")))),
         ("Orders", Some(if forts > 0 { format!("hold in a fortification, else {orders}") } else { orders })),
-        (
-            "Target",
-            entry.has_own_target.then(|| {
-                if let Aim::Group(named) = entry.aim {
-                    group(named).clone()
-                } else {
-                    format!("{:?}", entry.aim).to_lowercase()
-                }
-            }),
-        ),
+        ("Target", target_name(plan, entry)),
         ("Breaks at", entry.breaks_at.map(|share| share.to_string())),
     ];
     facts.into_iter().filter_map(|(label, value)| Some((label, value?))).collect()

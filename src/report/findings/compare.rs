@@ -38,7 +38,7 @@ impl Findings for Comparison {
             shown().map(row),
         )]);
         let mut sections = vec![odds];
-        sections.extend(pairings(self).map(|_| tactics_table(self)));
+        sections.extend(self.by_tactics().map(|_| tactics_table(self)));
         sections.extend([Section::new("What it costs").on_pages([cost_table(self)]), rests_on(&self.basis, origin)]);
         Report {
             title: format!("Variants of {}", self.basis.scenario),
@@ -149,18 +149,10 @@ fn cost_table(comparison: &Comparison) -> Block {
     })
 }
 
-/// The nine pairings of tactics, by the attacker's and then the defender's, if they were all played.
-fn pairings(comparison: &Comparison) -> Option<Vec<Vec<&VariantResult>>> {
-    let find = |attacker: &Tactics, defender: &Tactics| {
-        comparison.variants.iter().find(|variant| variant.name == format!("{attacker} v {defender}"))
-    };
-    Tactics::ALL.iter().map(|attacker| Tactics::ALL.iter().map(|defender| find(attacker, defender)).collect()).collect()
-}
-
 /// How much the odds depend on how the table plays.
 pub fn tactics_table(comparison: &Comparison) -> Section {
-    let (grid, armies) = (pairings(comparison).unwrap_or_default(), &comparison.basis.armies);
-    let rates = || grid.iter().flatten().map(|variant| variant.outcomes.attacker.rate);
+    let (grid, armies) = (comparison.by_tactics().unwrap_or_default(), &comparison.basis.armies);
+    let rates = || grid.iter().flatten().map(|outcomes| outcomes.attacker.rate);
     let (least, most) = (rates().fold(1.0, f64::min), rates().fold(0.0, f64::max));
     let summary = format!(
         "Depending on how each side is played, {} wins from {} to {}.",
@@ -168,10 +160,10 @@ pub fn tactics_table(comparison: &Comparison) -> Section {
         whole_percent(least),
         whole_percent(most)
     );
-    let row = |(tactics, variants): (&Tactics, &Vec<&VariantResult>)| {
+    let row = |(tactics, variants): (&Tactics, &Vec<&crate::analysis::OutcomeRates>)| {
         [format!("{tactics} attacker")]
             .into_iter()
-            .chain(variants.iter().map(|variant| compact(&variant.outcomes.attacker)))
+            .chain(variants.iter().map(|outcomes| compact(&outcomes.attacker)))
             .collect()
     };
     let [attacker, defender] = win_titles(&comparison.basis);
@@ -183,7 +175,7 @@ pub fn tactics_table(comparison: &Comparison) -> Section {
         .iter()
         .map(|row| {
             row.iter()
-                .map(|variant| Some(variant.outcomes.decided(0)).filter(|rate| rate.of > 0).map(|rate| rate.rate))
+                .map(|outcomes| Some(outcomes.decided(0)).filter(|rate| rate.of > 0).map(|rate| rate.rate))
                 .collect()
         })
         .collect();

@@ -15,8 +15,8 @@ mod weights;
 
 pub use check::{cards, check, field};
 use compare::tactics_table;
-pub use replay::{example_replays, replay_text};
-pub use run::{Extras, live, run};
+pub use replay::replay_text;
+pub use run::{live, run};
 
 use super::chart::{Bar, Tone};
 use super::wording::{self, thousands};

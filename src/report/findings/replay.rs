@@ -1,7 +1,6 @@
 //! One battle as a log, with the map in letters.
 
-use crate::Error;
-use crate::analysis::{Example, Options, Run, find_example};
+use crate::analysis::{Example, Exhibit, Run};
 use crate::battle::{Frame, Plan, Token};
 use crate::field::{Cell, Facing, Tiling};
 use crate::input::column_letters;
@@ -13,18 +12,18 @@ use crate::report::{Replay, plain};
 const LARGEST_PRINTED: i32 = 120;
 const MOST_IN_KEY: usize = 60;
 
-/// A typical battle of a run, and an upset if there was one.
-pub fn example_replays(run: &Run, options: &Options) -> Result<Vec<Replay>, Error> {
-    let mut replays = Vec::new();
-    for (kind, title) in [(Example::Typical, "A typical battle"), (Example::Upset, "An upset")] {
-        replays.extend(find_example(run, kind, options)?.map(|number| Replay {
-            title: format!("{title} (number {number})"),
-            round: run.system.round,
-            map: MapChart::new(run.game.plan()),
-            frames: run.game.transcript(options.seed, number),
-        }));
+pub fn to_step_through(run: &Run, exhibit: Exhibit) -> Replay {
+    let title = match exhibit.kind {
+        Example::Typical => "A typical battle",
+        Example::Upset => "An upset",
+        Example::Bloodiest => "The bloodiest battle",
+    };
+    Replay {
+        title: format!("{title} (number {})", exhibit.number),
+        round: run.system.round,
+        map: MapChart::new(run.game.plan()),
+        frames: exhibit.frames,
     }
-    Ok(replays)
 }
 
 /// The log, and after each round the map if a `plan` is given.

@@ -4,37 +4,12 @@ use super::{
     MOST_LISTED, Origin, check, cost, figure, hangs_on, header, rate_bar, rate_cells, rate_header, rests_on, text,
     verdict, win_titles,
 };
-use crate::analysis::{self, Balance, Comparison, HeroResult, Options, Run, Variant, Weights};
+use crate::analysis::{Exhibit, HeroResult, Run, Study};
 use crate::battle::Outcome;
 use crate::report::chart::{BarChart, Body, Tone};
 use crate::report::wording::{self, thousands};
-use crate::report::{Block, Chart, Findings, Replay, Report, Section, Sheet};
+use crate::report::{Block, Chart, Findings, Report, Section, Sheet};
 use crate::rules::RuleOfThumb;
-use crate::{Error, Scenario};
-
-/// What a run's report may hold besides the run itself.
-#[derive(Default)]
-pub struct Extras {
-    pub replays: Vec<Replay>,
-    pub tactics: Option<Comparison>,
-    pub weights: Option<Weights>,
-    pub balance: Option<Balance>,
-}
-
-impl Extras {
-    /// The rest of a whole balance report.
-    pub fn full(scenario: &Scenario, options: &Options) -> Result<Self, Error> {
-        let pairings =
-            [vec![Variant::new("as written", scenario.clone())], analysis::tactics_variants(scenario)?].concat();
-        let (tactics, weights) = (analysis::compare(&pairings, options)?, analysis::weights(scenario, options)?);
-        Ok(Self {
-            replays: Vec::new(),
-            tactics: Some(tactics),
-            weights: Some(weights),
-            balance: Some(analysis::balance(scenario, None, None, options)?),
-        })
-    }
-}
 
 impl Findings for Run {
     const SHEETS: &'static [&'static str] = &["outcomes", "units", "rounds", "heroes", "conditions"];
@@ -42,16 +17,18 @@ impl Findings for Run {
         &["outcomes", "casualties", "routs", "strength", "losses", "gap", "tactics", "weights"];
 
     fn report(&self, origin: &Origin) -> Report {
-        run(self, origin, Extras::default())
+        run(self, origin, Vec::new(), None)
     }
 }
 
-pub fn run(run: &Run, origin: &Origin, extras: Extras) -> Report {
+pub fn run(run: &Run, origin: &Origin, exhibits: Vec<Exhibit>, study: Option<&Study>) -> Report {
     let mut sections = vec![outcomes(run), heroes(&run.heroes), cost::section(run), hangs_on::section(run)];
-    sections.extend(extras.tactics.as_ref().map(super::tactics_table));
-    sections.extend(extras.weights.as_ref().map(|weights| super::weights::section(weights, 5)));
-    sections.extend(extras.balance.as_ref().map(super::balance::smallest_changes));
-    sections.push(Section::new("Battles to step through").on_pages(extras.replays.into_iter().map(Block::Replay)));
+    if let Some(Study { tactics_table, weights, balance }) = study {
+        sections.push(super::tactics_table(tactics_table));
+        sections.extend([super::weights::section(weights, 5), super::balance::smallest_changes(balance)]);
+    }
+    let replays = exhibits.into_iter().map(|exhibit| Block::Replay(super::replay::to_step_through(run, exhibit)));
+    sections.push(Section::new("Battles to step through").on_pages(replays));
     sections.push(
         Section::new("The units")
             .on_pages([Block::Cards(check::cards(&*run.game).into_iter().take(MOST_LISTED).collect())]),

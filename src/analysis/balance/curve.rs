@@ -1,0 +1,100 @@
+//! What a finished search shows of the curve about its answer.
+
+use super::Point;
+use super::goal::Goal;
+use super::search::{Bracket, Search};
+use crate::analysis::Rate;
+use crate::analysis::axis::Axis;
+
+/// A step that moves the measure less than this is no cliff, however tight the goal.
+const LEAST_CLIFF: f64 = 0.08;
+const MOST_OTHER_CROSSINGS: usize = 3;
+
+pub struct Curve<'a> {
+    pub axis: &'a Axis,
+    pub search: &'a Search,
+    pub goal: &'a Goal,
+    /// The answer's index, and its measure on the battles that confirmed it.
+    pub best: usize,
+    pub result: Rate,
+    pub reached: bool,
+}
+
+impl Curve<'_> {
+    /// Every value that had a battle which counts.
+    pub fn points(&self) -> Vec<Point> {
+        self.search.measured().map(|index| self.point(index)).collect()
+    }
+
+    pub fn close_enough(&self) -> Option<[String; 2]> {
+        let Bracket { low, high } = self.search.close_enough(self.best, self.goal.tolerance());
+        self.reached.then(|| [low, high].map(|index| self.axis.values.get(index)))
+    }
+
+    /// The slope of the line through the answer, or else of the jump across the goal.
+    pub fn per_step(&self) -> Option<f64> {
+        self.search.line().filter(|_| self.reached).map(|line| line.slope).or_else(|| self.jump())
+    }
+
+    pub fn is_cliff(&self) -> bool {
+        self.per_step().is_some_and(|step| step.abs() > LEAST_CLIFF.max(2.0 * self.goal.tolerance()))
+    }
+
+    pub fn either_side(&self) -> Vec<Point> {
+        if self.reached {
+            return Vec::new();
+        }
+        match (self.nearest_crossing(), &self.points()[..]) {
+            (Some(Bracket { low, high }), _) => vec![self.point(low), self.point(high)],
+            (None, [first, .., last]) => vec![first.clone(), last.clone()],
+            (None, fewer) => fewer.to_vec(),
+        }
+    }
+
+    /// The crossings that are answers in their own right, and not noise about this one.
+    pub fn also_near(&self) -> Vec<String> {
+        let (nearest, close) = (self.nearest_crossing(), self.search.close_enough(self.best, self.goal.tolerance()));
+        let is_far = |crossing: &Bracket| self.best.abs_diff(crossing.low) > 2 * close.width();
+        let is_apart = |crossing: &Bracket| {
+            let between = self.search.samples.range(self.best.min(crossing.high)..=self.best.max(crossing.low));
+            between.map(|(&index, _)| index).any(|index| index != self.best && self.clearly_misses(index))
+        };
+        let others = self.crossings().into_iter().filter(|&crossing| Some(crossing) != nearest);
+        let distinct = others.filter(is_far).filter(is_apart).take(MOST_OTHER_CROSSINGS);
+        distinct.map(|crossing| self.axis.values.get(crossing.middle())).collect()
+    }
+
+    fn point(&self, index: usize) -> Point {
+        let result = if index == self.best { self.result } else { self.sampled(index) };
+        Point { value: self.axis.values.get(index), result }
+    }
+
+    fn sampled(&self, index: usize) -> Rate {
+        self.search.samples[&index].rate()
+    }
+
+    fn clearly_misses(&self, index: usize) -> bool {
+        let (rate, tolerance) = (self.sampled(index), self.goal.tolerance());
+        rate.low > self.goal.share + tolerance || rate.high < self.goal.share - tolerance
+    }
+
+    /// Noise alone makes small samples cross the goal, so none counts unless the curve is clearly on both sides of it.
+    fn crossings(&self) -> Vec<Bracket> {
+        let points = self.points();
+        let is_ever_above = points.iter().any(|point| point.result.low > self.goal.share);
+        let is_ever_below = points.iter().any(|point| point.result.high < self.goal.share);
+        if is_ever_above && is_ever_below { self.search.crossings() } else { Vec::new() }
+    }
+
+    fn nearest_crossing(&self) -> Option<Bracket> {
+        self.crossings().into_iter().min_by_key(|crossing| crossing.distance_to(self.best))
+    }
+
+    /// The slope across the nearest crossing, if its ends differ beyond the noise.
+    fn jump(&self) -> Option<f64> {
+        let crossing = self.nearest_crossing()?;
+        let rise = self.search.miss(crossing.high)? - self.search.miss(crossing.low)?;
+        let (low, high) = (self.sampled(crossing.low), self.sampled(crossing.high));
+        (low.is_clearly_below(&high) || high.is_clearly_below(&low)).then(|| rise / crossing.width() as f64)
+    }
+}

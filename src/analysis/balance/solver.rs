@@ -1,0 +1,125 @@
+//! Plays the battles that a search asks for, and confirms its answer.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::Change;
+use super::curve::Curve;
+use super::goal::{Goal, Score};
+use super::search::Search;
+use crate::Error;
+use crate::analysis::axis::{Axis, compile_at};
+use crate::analysis::{Options, Rate, Run, check_each};
+use crate::batch::{Merge, Tally};
+use crate::battle::{Purpose, Record};
+use crate::rules::Game;
+use crate::scenario::Scenario;
+
+/// The search plays battles from this number on, so that those which confirm its answer are fresh, and are the very
+/// ones that `run` plays with the same seed.
+const SEARCH_STARTS_AT: u64 = 1 << 40;
+/// A range of up to this many values is checked whole before any battle.
+const CHECKED_WHOLE: usize = 256;
+/// Of a longer one, so many values are checked at its start, and so many evenly spread.
+const CHECKED_AT_START: usize = 8;
+const CHECKED_ACROSS: usize = 64;
+/// The scenario's present value is looked for among at most this many of a range's.
+const MOST_LOOKED_THROUGH: usize = 100_000;
+
+pub struct Solver<'a> {
+    pub scenario: &'a Scenario,
+    pub goal: &'a Goal,
+    pub options: &'a Options,
+    /// How many battles confirm an answer.
+    pub battles: u64,
+    played: AtomicU64,
+}
+
+impl<'a> Solver<'a> {
+    pub fn new(scenario: &'a Scenario, goal: &'a Goal, options: &'a Options) -> Result<Self, Error> {
+        Ok(Self { scenario, goal, options, battles: options.count()?, played: AtomicU64::new(0) })
+    }
+
+    pub fn played(&self) -> u64 {
+        self.played.load(Relaxed)
+    }
+
+    pub fn battles_to_solve(&self) -> u64 {
+        self.search_budget() + self.battles
+    }
+
+    fn search_budget(&self) -> u64 {
+        2 * self.battles
+    }
+
+    /// The goal's measure, on the battles that `run` plays.
+    pub fn measure(&self, game: &dyn Game) -> Result<Rate, Error> {
+        self.options.progress.plan(self.battles);
+        Ok(self.score(game, 1..self.battles + 1)?.rate())
+    }
+
+    fn score(&self, game: &dyn Game, numbers: Range<u64>) -> Result<Score, Error> {
+        self.played.fetch_add(numbers.end - numbers.start, Relaxed);
+        let add = |score: &mut Score, _, record: &Record| score.merge(self.goal.score(game.plan(), record));
+        Ok(self.options.batch(game).fold(numbers, Purpose::Results, Score::default, add)?)
+    }
+
+    pub fn search(&self, axis: &Axis, budget: u64) -> Result<Search, Error> {
+        let (len, now) = (axis.values.len(), self.scenario.value(&axis.address));
+        let start =
+            (0..len).step_by(len.div_ceil(MOST_LOOKED_THROUGH)).find(|&index| Some(axis.values.get(index)) == now);
+        let mut next = SEARCH_STARTS_AT;
+        Search::run(len, start, self.goal.share, budget, &mut |index, battles| {
+            let (_, game) = compile_at(self.scenario, &[(axis, index)])?;
+            next += battles;
+            self.score(&*game, next - battles..next)
+        })
+    }
+
+    pub fn solve(&self, axis: &Axis) -> Result<Change, Error> {
+        check_each(values_to_check(axis.values.len()), |index| compile_at(self.scenario, &[(axis, index)]))?;
+        let search = self.search(axis, self.search_budget())?;
+        let best = search.best();
+        let (result, run) = self.confirm(axis, best)?;
+        let reached = self.goal.is_met(&result, &run.outcomes);
+        let curve = Curve { axis, search: &search, goal: self.goal, best, result, reached };
+        Ok(Change {
+            path: axis.path.clone(),
+            reached,
+            value: axis.values.get(best),
+            was: self.scenario.value(&axis.address),
+            result,
+            outcomes: run.outcomes,
+            set: axis.setting(best),
+            close_enough: curve.close_enough(),
+            per_step: curve.per_step(),
+            cliff: curve.is_cliff(),
+            either_side: curve.either_side(),
+            also_near: curve.also_near(),
+            gap_swing: run.gap_swing,
+            points: curve.points(),
+        })
+    }
+
+    /// The measure at one value, and the whole run that it came from.
+    fn confirm(&self, axis: &Axis, index: usize) -> Result<(Rate, Run), Error> {
+        let (scenario, game) = compile_at(self.scenario, &[(axis, index)])?;
+        let totals = || (Score::default(), Tally::new(&*game, Purpose::Results));
+        let add = |(score, tally): &mut (Score, Tally), number, record: &Record| {
+            score.merge(self.goal.score(game.plan(), record));
+            tally.add(game.plan(), number, record);
+        };
+        let (score, tally) = self.options.batch(&*game).fold(1..self.battles + 1, Purpose::Results, totals, add)?;
+        self.played.fetch_add(self.battles, Relaxed);
+        Ok((score.rate(), Run::new(&scenario, game, self.options.seed, tally)))
+    }
+}
+
+fn values_to_check(len: usize) -> BTreeSet<usize> {
+    if len <= CHECKED_WHOLE {
+        return (0..len).collect();
+    }
+    let across = (0..=CHECKED_ACROSS).map(|part| (len - 1) / CHECKED_ACROSS * part);
+    (0..CHECKED_AT_START).chain(across).chain([len - 1]).collect()
+}

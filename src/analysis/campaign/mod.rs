@@ -1,0 +1,110 @@
+//! Battles in a chain, with survivors and experience carried from each to the next.
+
+mod chain;
+mod war;
+
+use chain::{Chain, Link};
+use serde::Serialize;
+use war::{Counts, StageCounts, War};
+
+use super::{Basis, HeroResult, Interval, Options, OutcomeRates, Rate, Sides};
+use crate::Error;
+use crate::batch::share_out;
+use crate::input::Problem;
+use crate::scenario::{SIDES, Scenario};
+
+/// The result of [`campaign`].
+#[derive(Debug, Serialize)]
+pub struct Campaign {
+    #[serde(flatten)]
+    pub basis: Basis,
+    /// The army that the campaign follows: the player characters', or else the first defender.
+    pub army: String,
+    pub stages: Vec<Stage>,
+    pub overall: Overall,
+}
+
+/// One battle of a campaign.
+#[derive(Debug, Serialize)]
+pub struct Stage {
+    pub scenario: String,
+    /// The followed army's role here.
+    pub role: &'static str,
+    pub wins: Rate,
+    /// How often it has won this battle and every one before.
+    pub unbeaten: Rate,
+    pub outcomes: OutcomeRates,
+    pub armies: Sides<String>,
+    /// Each side's mean strength going in.
+    pub start: Sides<Interval>,
+    pub survivors: Sides<Interval>,
+    /// The units that bring their survivors from an earlier battle.
+    pub carried: Vec<String>,
+    /// Each hero's risk of being lost by the end of this battle.
+    pub heroes: Vec<HeroResult>,
+}
+
+/// How the followed army does over the whole campaign.
+#[derive(Debug, Serialize)]
+pub struct Overall {
+    pub wins_all: Rate,
+    pub wins_last: Rate,
+    /// How often the army wins none of its battles, exactly one, and so on.
+    pub by_wins: Vec<Rate>,
+}
+
+/// Plays the scenarios in order, on through defeats. A unit or hero whose name appears again brings its survivors.
+pub fn campaign(scenarios: &[Scenario], options: &Options) -> Result<Campaign, Error> {
+    check_rules(scenarios)?;
+    let (chain, wars) = (Chain::new(scenarios)?, options.count()?);
+    options.progress.plan(wars);
+    let makers = (|| War::new(&chain, options.seed), || Counts::new(&chain));
+    let counts = share_out(1..wars + 1, chain.units, &options.progress, makers, War::play)?;
+
+    let stages: Vec<Stage> =
+        chain.links.iter().zip(&counts.stages).map(|(link, counts)| Stage::new(link, counts, wars)).collect();
+    let last = &stages[stages.len() - 1];
+    let overall = Overall {
+        wins_all: last.unbeaten,
+        wins_last: last.wins,
+        by_wins: counts.by_wins.iter().map(|&count| Rate::new(count, wars)).collect(),
+    };
+    let mut basis = Basis::new(&scenarios[0], &*chain.links[0].game, options.seed, wars);
+    for (scenario, link) in scenarios.iter().zip(&chain.links).skip(1) {
+        basis.absorb(scenario, &*link.game);
+    }
+    for stage in stages.iter().skip(1).filter(|stage| stage.carried.is_empty()) {
+        let name = &stage.scenario;
+        basis.warnings.push(format!("No unit carries over into {name}: give a unit the same name in both files."));
+    }
+    Ok(Campaign { army: basis.armies[chain.links[0].followed].clone(), basis, stages, overall })
+}
+
+fn check_rules(scenarios: &[Scenario]) -> Result<(), Problem> {
+    let Some(first) = scenarios.first() else {
+        return Err(Problem::new("a campaign needs a scenario").help("name its battles in order"));
+    };
+    let Some(other) = scenarios.iter().find(|scenario| scenario.rules() != first.rules()) else { return Ok(()) };
+    let message =
+        format!("{} uses the {} rules, but {} uses {}", other.name(), other.rules(), first.name(), first.rules());
+    Err(Problem::new(message).help("survivors can be carried only within one rule system"))
+}
+
+impl Stage {
+    fn new(link: &Link, counts: &StageCounts, wars: u64) -> Self {
+        let (plan, outcomes) = (link.game.plan(), OutcomeRates::new(counts.outcomes));
+        let mean = |moments: [[u128; 2]; 2]| Sides::from_fn(|side| Interval::of_moments(wars, moments[side], f64::MAX));
+        Self {
+            scenario: plan.name.clone(),
+            role: SIDES[link.followed],
+            wins: outcomes.all()[link.followed],
+            unbeaten: Rate::new(counts.unbeaten, wars),
+            outcomes,
+            armies: Sides::from_fn(|side| plan.armies[side].name.clone()),
+            start: mean(counts.start),
+            survivors: mean(counts.survivors),
+            carried: link.carried.clone(),
+            heroes: HeroResult::all(&*link.game, &counts.heroes, wars),
+        }
+    }
+}

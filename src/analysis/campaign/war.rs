@@ -1,0 +1,125 @@
+//! One campaign, played from its first battle to its last.
+
+use super::chain::{Chain, Link};
+use crate::analysis::heroes::Fates;
+use crate::batch::{Merge, Outcomes, merge_fields, moments};
+use crate::battle::{Carry, Outcome, Purpose, Verdict};
+use crate::rules::Player;
+
+/// Each stage's battles are numbered this far on from the last stage's, so that no two stages share dice.
+const STAGE_SPACING: u64 = 1 << 40;
+
+pub struct Counts {
+    pub stages: Vec<StageCounts>,
+    /// The campaigns with no wins, with one, and so on.
+    pub by_wins: Vec<u64>,
+}
+
+#[derive(Default)]
+pub struct StageCounts {
+    pub outcomes: Outcomes,
+    pub unbeaten: u64,
+    /// For each side, the sum and the sum of squares of its strength.
+    pub start: [[u128; 2]; 2],
+    pub survivors: [[u128; 2]; 2],
+    pub heroes: Vec<Fates>,
+}
+
+merge_fields!(Counts: stages, by_wins);
+merge_fields!(StageCounts: outcomes, unbeaten, start, survivors, heroes);
+
+impl Counts {
+    pub fn new(chain: &Chain) -> Self {
+        let stage =
+            |link: &Link| StageCounts { heroes: vec![Fates::default(); link.heroes.len()], ..StageCounts::default() };
+        Self { stages: chain.links.iter().map(stage).collect(), by_wins: vec![0; chain.links.len() + 1] }
+    }
+}
+
+/// One thread's tables, and what lasts between battles.
+pub struct War<'a> {
+    chain: &'a Chain,
+    seed: u64,
+    players: Vec<Box<dyn Player + 'a>>,
+    /// By place: a unit's survivors and experience, once it has fought.
+    veterans: Vec<Option<(i32, i32)>>,
+    /// By place: what has become of a hero.
+    fates: Vec<Fates>,
+    carry: Carry,
+}
+
+fn is_lost([.., lost]: Fates) -> bool {
+    lost > 0
+}
+
+impl<'a> War<'a> {
+    pub fn new(chain: &'a Chain, seed: u64) -> Self {
+        let purpose = |link: &Link| if link.carried.is_empty() { Purpose::Results } else { Purpose::Veterans };
+        Self {
+            chain,
+            seed,
+            players: chain.links.iter().map(|link| link.game.player(purpose(link))).collect(),
+            veterans: vec![None; chain.units],
+            fates: vec![Fates::default(); chain.heroes],
+            carry: Carry::default(),
+        }
+    }
+
+    pub fn play(&mut self, counts: &mut Counts, number: u64) {
+        self.veterans.fill(None);
+        self.fates.fill(Fates::default());
+        let mut wins = 0;
+        for (stage, (link, counts)) in self.chain.links.iter().zip(&mut counts.stages).enumerate() {
+            self.bring_survivors(link);
+            wins += usize::from(self.fight(stage, number, counts) as usize == link.followed);
+            counts.unbeaten += u64::from(wins > stage);
+        }
+        counts.by_wins[wins] += 1;
+    }
+
+    fn bring_survivors(&mut self, link: &Link) {
+        let Carry { units, lost_heroes, .. } = &mut self.carry;
+        units.clear();
+        units.extend(link.units.iter().map(|&place| self.veterans[place]));
+        lost_heroes.clear();
+        lost_heroes.extend(link.heroes.iter().map(|&place| is_lost(self.fates[place])));
+        for (hero, &is_lost) in link.game.plan().heroes.iter().zip(&*lost_heroes) {
+            if let Some(unit) = hero.unit.filter(|_| hero.is_alone && is_lost) {
+                units[unit] = Some((0, 0));
+            }
+        }
+    }
+
+    fn fight(&mut self, stage: usize, number: u64, counts: &mut StageCounts) -> Outcome {
+        let (link, player) = (&self.chain.links[stage], &mut self.players[stage]);
+        player.play(self.seed, number + stage as u64 * STAGE_SPACING, Some(&self.carry));
+        let (plan, record) = (link.game.plan(), player.record());
+        let (start, left) = (record.by_side(plan, |unit| unit.start), record.by_side(plan, |unit| unit.left));
+        let verdicts = [0, 1].map(|side| verdict(record.outcome, side, start[side], start[side] - left[side]));
+        for (unit, &place) in link.units.iter().enumerate() {
+            self.veterans[place] = Some((record.units[unit].left, player.experience(unit, verdicts)));
+        }
+        for ((&place, hero), counts) in link.heroes.iter().zip(&record.heroes).zip(&mut counts.heroes) {
+            if !is_lost(self.fates[place]) {
+                self.fates[place] = hero.fates();
+            }
+            counts.merge(self.fates[place]);
+        }
+        counts.outcomes[record.outcome as usize] += 1;
+        counts.start.merge(start.map(moments));
+        counts.survivors.merge(left.map(moments));
+        record.outcome
+    }
+}
+
+/// How the battle went for a side that `lost` so much of its strength.
+fn verdict(outcome: Outcome, side: usize, start: i64, lost: i64) -> Verdict {
+    let has_won = outcome as usize == side;
+    match outcome {
+        Outcome::Draw | Outcome::Stalemate => Verdict::Undecided,
+        _ if has_won && 4 * lost < start => Verdict::OverwhelmingVictory,
+        _ if has_won => Verdict::Victory,
+        _ if 2 * lost >= start => Verdict::OverwhelmingDefeat,
+        _ => Verdict::Defeat,
+    }
+}
