@@ -7,7 +7,7 @@ use crate::battle::Contingent;
 use crate::dice::Dice;
 use crate::input::{Kind, Percent, Place, Problems, Step, parse_value};
 use crate::rules::Game;
-use crate::scenario::{Address, Scenario};
+use crate::scenario::{Address, Scenario, side_called};
 
 /// Only this many of the strongest entries are turned.
 pub const MOST_ENTRIES: usize = 12;
@@ -111,7 +111,7 @@ fn tidied(number: f64) -> f64 {
 /// What a unit has for a field that has no fixed default.
 fn implied_value(scenario: &Scenario, address: &Address) -> Option<String> {
     let [Step::Key(side), _, Step::Index(index), Step::Key(field)] = &address.steps[..] else { return None };
-    let entry = if side == "attacker" { *index } else { scenario.entries(0).len() + index };
+    let entry = side_called(side) * scenario.entries(0).len() + index;
     scenario.compile().ok()?.implied(entry, field)
 }
 

@@ -95,6 +95,9 @@ pub struct Spread {
     pub p5: i64,
     pub p50: i64,
     pub p95: i64,
+    /// How many battles it is drawn from.
+    #[serde(skip)]
+    pub of: u64,
 }
 
 impl Spread {
@@ -102,7 +105,7 @@ impl Spread {
         let Interval { mean, low, high } =
             Interval::of_moments(histogram.count(), histogram.moments(), histogram.most as f64);
         let [p5, p50, p95] = [5, 50, 95].map(|percent| histogram.percentile(percent));
-        Self { mean, low, high, p5, p50, p95 }
+        Self { mean, low, high, p5, p50, p95, of: histogram.count() }
     }
 
     /// `None` if nothing was counted.

@@ -165,13 +165,13 @@ impl Run {
     }
 
     /// Each side's strength after each round, as men and as epic health. A battle that has ended keeps its last.
-    pub(crate) fn strength_by_round(&self) -> Vec<Vec<Spread>> {
+    pub(crate) fn strength_by_round(&self) -> Vec<[[Spread; 2]; 2]> {
         let mut ended: Vec<Histogram> = Vec::new();
         let after = |round: &RoundTally| {
             ended.merge(round.ended.clone());
             let mut all = round.going_on.clone();
             all.merge(ended.clone());
-            all.iter().map(Spread::of).collect()
+            [0, 1].map(|side| [0, 1].map(|part| Spread::of(&all[2 * side + part])))
         };
         self.tally.strength.iter().map(after).collect()
     }

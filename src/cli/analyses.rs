@@ -1,140 +1,121 @@
 //! The commands that play battles and write a report.
 
-use std::slice::from_ref;
-
 use super::args;
-use super::session::{Session, watched};
-use crate::analysis::{
-    self, Balance, Campaign, Comparison, Options, RosterReport, Run, Study, Sweep, USUAL_BATTLES, Variant, Weights,
-};
-use crate::input::{Problem, Problems};
+use super::folder::Folder;
+use super::progress::watched;
+use super::session::Session;
+use crate::analysis::{self, Options, Run, Study, Variant};
+use crate::input::Problems;
 use crate::report::{self, battle_header, battle_row};
 use crate::{Error, Scenario};
 
 const USUAL_BATTLES_A_PAIRING: u64 = 2_000;
+const BATTLES_FILE: &str = "battles.csv";
 
 #[derive(serde::Serialize)]
-struct FullRun<'a> {
+struct RunJson<'a> {
     #[serde(flatten)]
     run: &'a Run,
     #[serde(flatten)]
-    study: Option<Study>,
+    study: Option<&'a Study>,
 }
 
 pub fn run(args: &args::Run) -> Result<(), Error> {
-    let scenario = args.input.load(&args.play)?;
+    let (scenario, options) = (args.input.load(&args.play)?, args.play.options());
     scenario.check()?;
-    let battles_file = args.per_battle.then(|| "battles.csv".to_owned());
-    let mut session = Session::start::<Run>(
-        from_ref(&scenario),
-        args.play.options(USUAL_BATTLES),
-        &args.output,
-        "",
-        battles_file.as_slice(),
-    )?;
-    let (options, folder) = (&session.options, &mut session.folder);
-    let (run, study, exhibits) = watched(options, || {
-        let run = if folder.is_some() {
-            analysis::run_with_details(&scenario, options)
-        } else {
-            analysis::run(&scenario, options)
-        }?;
-        let study = args.full.then(|| analysis::study(&scenario, options)).transpose()?;
-        let mut exhibits = Vec::new();
-        if let Some(folder) = folder {
-            exhibits = run.exhibits(options)?;
-            battles_file.iter().try_for_each(|name| folder.add(name, |write| write_battles(&run, options, write)))?;
+    let session = Session::new([&scenario], &options, &args.output);
+    let mut folder = session.prepare_folder::<Run>(args.per_battle.then_some(BATTLES_FILE))?;
+    let (run, study, exhibits) = watched(&options, || -> Result<_, Error> {
+        let play = if folder.is_some() { analysis::run_with_details } else { analysis::run };
+        let run = play(&scenario, &options)?;
+        let study = args.full.then(|| analysis::study(&scenario, &options)).transpose()?;
+        let Some(folder) = &mut folder else { return Ok((run, study, Vec::new())) };
+        if args.per_battle {
+            write_battles(folder, &run, &options)?;
         }
+        let exhibits = run.exhibits(&options)?;
         Ok((run, study, exhibits))
     })?;
     let report = report::run(&run, &session.origin, exhibits, study.as_ref());
-    session.finish(&report, &FullRun { run: &run, study })
+    session.finish(folder, &report, &RunJson { run: &run, study: study.as_ref() })
 }
 
 /// Plays the same battles again, in order, which costs less than keeping them.
-fn write_battles(run: &Run, options: &Options, write: &mut dyn FnMut(&[u8]) -> Result<(), Error>) -> Result<(), Error> {
-    let (plan, battles) = (run.game.plan(), run.basis.battles);
-    options.progress.plan(battles);
-    write(&battle_header(plan))?;
-    for numbers in analysis::blocks(battles) {
-        let rows = options.batch(&*run.game).collect(numbers, |number, record| battle_row(plan, number, record))?;
-        write(rows.concat().as_bytes())?;
+fn write_battles(folder: &mut Folder, run: &Run, options: &Options) -> Result<(), Error> {
+    let (plan, batch) = (run.game.plan(), options.batch(&*run.game));
+    options.progress.plan(run.basis.battles);
+    folder.append(BATTLES_FILE, &battle_header(plan))?;
+    for numbers in analysis::blocks(run.basis.battles) {
+        let rows = batch.collect(numbers, |number, record| battle_row(plan, number, record))?;
+        folder.append(BATTLES_FILE, rows.concat().as_bytes())?;
     }
     Ok(())
 }
 
 pub fn balance(args: &args::Balance) -> Result<(), Error> {
-    let scenario = args.input.load(&args.play)?;
-    let session =
-        Session::start::<Balance>(from_ref(&scenario), args.play.options(USUAL_BATTLES), &args.output, "balance", &[])?;
-    session.conduct(|options| analysis::balance(&scenario, args.vary.as_deref(), args.goal.as_deref(), options))
+    let (scenario, options) = (args.input.load(&args.play)?, args.play.options());
+    Session::new([&scenario], &options, &args.output)
+        .conduct(|| analysis::balance(&scenario, args.vary.as_deref(), args.goal.as_deref(), &options))
 }
 
 pub fn sweep(args: &args::Sweep) -> Result<(), Error> {
-    let scenario = args.input.load(&args.play)?;
-    let session =
-        Session::start::<Sweep>(from_ref(&scenario), args.play.options(USUAL_BATTLES), &args.output, "sweep", &[])?;
-    session.conduct(|options| analysis::sweep(&scenario, &args.vary, options))
+    let (scenario, options) = (args.input.load(&args.play)?, args.play.options());
+    Session::new([&scenario], &options, &args.output).conduct(|| analysis::sweep(&scenario, &args.vary, &options))
 }
 
 pub fn weights(args: &args::Weights) -> Result<(), Error> {
-    let scenario = args.input.load(&args.play)?;
-    let session =
-        Session::start::<Weights>(from_ref(&scenario), args.play.options(USUAL_BATTLES), &args.output, "weights", &[])?;
-    session.conduct(|options| analysis::weights(&scenario, options))
+    let (scenario, options) = (args.input.load(&args.play)?, args.play.options());
+    Session::new([&scenario], &options, &args.output).conduct(|| analysis::weights(&scenario, &options))
 }
 
 pub fn compare(args: &args::Compare) -> Result<(), Error> {
-    let scenarios = args
-        .scenarios
-        .iter()
-        .map(|path| args.play.changed(Scenario::load(path)?))
-        .collect::<Result<Vec<Scenario>, Problems>>()?;
-    let (base, mut variants) = (&scenarios[0], Variant::of_files(&scenarios));
+    let load = |path| args.play.changed(Scenario::load(path)?);
+    let scenarios = args.scenarios.iter().map(load).collect::<Result<Vec<Scenario>, Problems>>()?;
+    let (variants, options) = (variants(args, &scenarios)?, args.play.options());
+    Session::new(&scenarios, &options, &args.output).conduct(|| analysis::compare(&variants, &options))
+}
+
+/// Those that the options ask for, or else the file's own.
+fn variants(args: &args::Compare, scenarios: &[Scenario]) -> Result<Vec<Variant>, Problems> {
+    let (base, mut variants) = (&scenarios[0], Variant::of_files(scenarios));
     for text in &args.variant {
         variants.push(Variant::parse(base, text)?);
     }
     for name in &args.without {
         variants.push(Variant::without(base, name)?);
     }
-    variants.extend(if args.each_hero { analysis::hero_variants(base)? } else { Vec::new() });
-    variants.extend(if args.tactics { analysis::tactics_variants(base)? } else { Vec::new() });
+    if args.each_hero {
+        variants.extend(analysis::hero_variants(base)?);
+    }
+    if args.tactics {
+        variants.extend(analysis::tactics_variants(base)?);
+    }
     if variants.len() == 1 {
         for name in base.variant_names() {
             variants.push(Variant::new(name, base.variant(name)?));
         }
     }
-    let session =
-        Session::start::<Comparison>(&scenarios, args.play.options(USUAL_BATTLES), &args.output, "compare", &[])?;
-    session.conduct(|options| analysis::compare(&variants, options))
+    Ok(variants)
 }
 
 pub fn roster(args: &args::Roster) -> Result<(), Error> {
     let scenario = args.play.changed(Scenario::load_roster(&args.input.file, args.input.rules.as_deref())?)?;
-    let session = Session::start::<RosterReport>(
-        from_ref(&scenario),
-        args.play.options(USUAL_BATTLES_A_PAIRING),
-        &args.output,
-        "roster",
-        &[],
-    )?;
-    session.conduct(|options| analysis::roster(&scenario, args.reference.as_deref(), options))
+    let options = args.play.options_with_default(USUAL_BATTLES_A_PAIRING);
+    Session::new([&scenario], &options, &args.output)
+        .conduct(|| analysis::roster(&scenario, args.reference.as_deref(), &options))
 }
 
 pub fn campaign(args: &args::Campaign) -> Result<(), Error> {
     let mut scenarios = args.scenarios.iter().map(Scenario::load).collect::<Result<Vec<Scenario>, Problems>>()?;
-    // A change is made in every battle that has its path, and at least one must.
     for change in &args.play.set {
-        let failures: Vec<Problems> = scenarios.iter_mut().filter_map(|scenario| scenario.set(change).err()).collect();
-        if failures.len() == scenarios.len() {
-            return Err(failures
-                .into_iter()
-                .next()
-                .unwrap_or_else(|| Problem::new("a campaign needs a scenario").into())
-                .into());
-        }
+        set_where_it_applies(&mut scenarios, change)?;
     }
-    let session =
-        Session::start::<Campaign>(&scenarios, args.play.options(USUAL_BATTLES), &args.output, "campaign", &[])?;
-    session.conduct(|options| analysis::campaign(&scenarios, options))
+    let options = args.play.options();
+    Session::new(&scenarios, &options, &args.output).conduct(|| analysis::campaign(&scenarios, &options))
+}
+
+/// Makes a change in every battle that has its path. At least one must.
+fn set_where_it_applies(scenarios: &mut [Scenario], change: &str) -> Result<(), Problems> {
+    let mut failures: Vec<Problems> = scenarios.iter_mut().filter_map(|scenario| scenario.set(change).err()).collect();
+    if failures.len() == scenarios.len() { Err(failures.remove(0)) } else { Ok(()) }
 }

@@ -3,9 +3,11 @@
 mod analyses;
 mod args;
 mod folder;
+mod progress;
 mod session;
 mod tools;
 
+use std::ffi::OsStr;
 use std::io::Write;
 use std::process::ExitCode;
 
@@ -13,14 +15,14 @@ use args::{Arguments, Command};
 use clap::Parser;
 
 use crate::Error;
-use crate::report::plain_lines;
+use crate::report::{plain, plain_lines};
 
 /// Runs the `evenfield` command. The status is 0 for an answer, 2 for bad input and 1 for any other failure.
 pub fn command_line() -> ExitCode {
     let Arguments { command, threads } = Arguments::parse();
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, usize::from)).build_global();
-    match pool.map_err(|error| Error::Failed(format!("cannot start threads: {error}"))).and_then(|()| dispatch(command))
-    {
+    let pool = pool.map_err(|error| Error::Failed(format!("cannot start threads: {error}")));
+    match pool.and_then(|()| dispatch(command)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             note(&error.to_string());
@@ -68,7 +70,14 @@ fn note(text: &str) {
 }
 
 fn warn(warnings: &[String]) {
-    warnings.iter().for_each(|warning| note(&format!("warning: {}", crate::report::plain(warning))));
+    warnings.iter().for_each(|warning| note(&format!("warning: {}", plain(warning))));
+}
+
+/// `what` is the target in words.
+fn open_in_browser(target: impl AsRef<OsStr>, what: &str) {
+    if let Err(error) = open::that_detached(target) {
+        warn(&[format!("cannot open a browser ({error}); open {what} yourself.")]);
+    }
 }
 
 /// The width to wrap text at.

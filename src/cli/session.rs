@@ -1,36 +1,35 @@
-//! What every analysis command does around its analysis: options, progress, Ctrl-C, files and printing.
+//! What every analysis command does around its analysis: options, files and printing.
 
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
-use std::time::Duration;
-
-use indicatif::{ProgressBar, ProgressStyle};
 
 use super::args::{Input, Output, Play};
 use super::folder::Folder;
-use super::{note, print, print_json, screen_width, warn};
-use crate::analysis::{Length, Options};
+use super::progress::{stop_on_ctrl_c, watched};
+use super::{note, open_in_browser, print, print_json, screen_width, warn};
+use crate::analysis::{Length, Options, USUAL_BATTLES};
 use crate::input::Problems;
-use crate::report::{FileName, Findings, Origin, Report, shell_word};
+use crate::report::{Findings, Origin, Report, shell_word};
 use crate::{Error, Scenario};
 
-/// Work that takes longer than this gets a progress bar.
-const LONG_WORK: Duration = Duration::from_millis(400);
-
 impl Play {
+    pub fn options(&self) -> Options {
+        self.options_with_default(USUAL_BATTLES)
+    }
+
     /// From here on, Ctrl-C stops the work that is given these options, and not the program.
-    pub fn options(&self, usual_battles: u64) -> Options {
-        let length = self.precision.map_or(Length::Battles(self.battles.unwrap_or(usual_battles)), Length::Precision);
+    pub fn options_with_default(&self, battles: u64) -> Options {
+        let length = self.precision.map_or(Length::Battles(self.battles.unwrap_or(battles)), Length::Precision);
         let options = Options { length, seed: self.seed, ..Options::default() };
-        let progress = options.progress.clone();
-        _ = ctrlc::set_handler(move || progress.stop());
+        stop_on_ctrl_c(&options);
         options
     }
 
     /// Applies every `--set`, and reports all that are wrong.
     pub fn changed(&self, mut scenario: Scenario) -> Result<Scenario, Problems> {
         let mut problems = Problems::default();
-        self.set.iter().for_each(|change| problems.add_all(scenario.set(change).err().unwrap_or_default()));
+        for change in &self.set {
+            problems.note(scenario.set(change));
+        }
         problems.or(scenario)
     }
 }
@@ -38,22 +37,23 @@ impl Play {
 impl Input {
     pub fn load(&self, play: &Play) -> Result<Scenario, Problems> {
         let scenario = Scenario::load(&self.scenario)?;
-        play.changed(self.variant.as_ref().map_or(Ok(scenario.clone()), |name| scenario.variant(name))?)
+        play.changed(match &self.variant {
+            Some(name) => scenario.variant(name)?,
+            None => scenario,
+        })
     }
 }
 
 /// The command as it was typed, less the options that cannot change a figure.
 fn command() -> String {
-    const WITH_VALUE: [&str; 2] = ["--threads", "--out"];
-    let (mut words, mut typed) =
-        (vec!["evenfield".to_owned()], std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()));
+    let mut typed = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
+    let mut words = vec!["evenfield".to_owned()];
     while let Some(word) = typed.next() {
-        if WITH_VALUE.contains(&word.as_str()) {
-            typed.next();
-        } else if !["--open", "--json"].contains(&word.as_str())
-            && !WITH_VALUE.iter().any(|option| word.starts_with(&format!("{option}=")))
-        {
-            words.push(shell_word(&without_folder(&word)));
+        match word.as_str() {
+            "--threads" | "--out" => _ = typed.next(),
+            "--open" | "--json" => {}
+            _ if word.starts_with("--threads=") || word.starts_with("--out=") => {}
+            _ => words.push(shell_word(&without_folder(&word))),
         }
     }
     words.join(" ")
@@ -61,93 +61,71 @@ fn command() -> String {
 
 /// A report is for publishing, and a full path would give away its author's folders.
 fn without_folder(word: &str) -> String {
-    let path = std::path::Path::new(word);
+    let path = Path::new(word);
     path.file_name().filter(|_| path.is_absolute()).map_or(word.into(), |name| name.to_string_lossy().into())
-}
-
-/// Does some work, with a progress bar if it takes long.
-pub fn watched<T>(options: &Options, work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
-    let (done, finished) = mpsc::channel::<()>();
-    std::thread::scope(|scope| {
-        scope.spawn(move || {
-            let (mut wait, mut bar) = (LONG_WORK, None);
-            while finished.recv_timeout(wait) == Err(mpsc::RecvTimeoutError::Timeout) {
-                let style = || {
-                    ProgressStyle::with_template("{wide_bar} {human_pos} of {human_len} battles, {eta} left")
-                        .expect("the template is fixed")
-                };
-                let (bar, (played, planned)) =
-                    (bar.get_or_insert_with(|| ProgressBar::new(0).with_style(style())), options.progress.battles());
-                bar.set_length(planned);
-                bar.set_position(played);
-                wait = LONG_WORK / 4;
-            }
-            bar.inspect(ProgressBar::finish_and_clear);
-        });
-        let result = work();
-        drop(done);
-        result
-    })
 }
 
 /// One command's report, from before the work until it is printed.
 pub struct Session<'a> {
-    pub options: Options,
-    pub origin: Origin,
-    pub folder: Option<Folder>,
+    options: &'a Options,
     output: &'a Output,
+    /// The first scenario's, which names the usual folder.
+    stem: String,
+    pub origin: Origin,
 }
 
 impl<'a> Session<'a> {
-    /// `subfolder` is below the first scenario's usual folder. `more` names any files besides those of `F`.
-    pub fn start<F: Findings>(
-        scenarios: &[Scenario],
-        options: Options,
-        output: &'a Output,
-        subfolder: &str,
-        more: &[FileName],
-    ) -> Result<Self, Error> {
-        let usual = || Path::new("reports").join(scenarios[0].stem()).join(subfolder).components().collect::<PathBuf>();
-        let names = [&Report::file_names::<F>(output.markdown), more].concat();
-        let folder = (!output.no_files)
-            .then(|| Folder::prepare(output.out.clone().unwrap_or_else(usual), &names))
-            .transpose()?;
-        let files = scenarios
-            .iter()
-            .filter(|scenario| !scenario.text.is_empty())
-            .map(|scenario| (without_folder(&scenario.file), scenario.text.to_string()))
-            .collect();
-        Ok(Self { options, origin: Origin { command: command(), files }, folder, output })
+    pub fn new(scenarios: impl IntoIterator<Item = &'a Scenario>, options: &'a Options, output: &'a Output) -> Self {
+        let scenarios: Vec<&Scenario> = scenarios.into_iter().collect();
+        // A spreadsheet has no text to quote.
+        let quotable = scenarios.iter().filter(|scenario| !scenario.text.is_empty());
+        let files = quotable.map(|scenario| (without_folder(&scenario.file), scenario.text.to_string())).collect();
+        Self { options, output, stem: scenarios[0].stem(), origin: Origin { command: command(), files } }
     }
 
     /// Runs an analysis and reports it.
-    pub fn conduct<F: Findings>(self, analyse: impl FnOnce(&Options) -> Result<F, Error>) -> Result<(), Error> {
-        let result = watched(&self.options, || analyse(&self.options))?;
-        let report = result.report(&self.origin);
-        self.finish(&report, &result)
+    pub fn conduct<F: Findings>(self, analyse: impl FnOnce() -> Result<F, Error>) -> Result<(), Error> {
+        let folder = self.prepare_folder::<F>(None)?;
+        let result = watched(self.options, analyse)?;
+        self.finish(folder, &result.report(&self.origin), &result)
     }
 
-    pub fn finish(self, report: &Report, json: &impl serde::Serialize) -> Result<(), Error> {
-        let mut page = None;
-        if let Some(mut folder) = self.folder {
-            for (name, bytes) in report.files(self.output.markdown) {
-                folder.add(&name, |write| write(&bytes))?;
-            }
-            if self.options.progress.is_stopped() {
-                return Err(Error::Stopped);
-            }
-            page = Some(folder.commit()?.join("report.html"));
+    /// The folder for the files of `F`, and perhaps one more; `None` if no files are wanted.
+    pub fn prepare_folder<F: Findings>(&self, one_more: Option<&str>) -> Result<Option<Folder>, Error> {
+        if self.output.no_files {
+            return Ok(None);
         }
-        if self.output.json { print_json(json) } else { print(&report.text(screen_width(), false)) }?;
+        let usual = || Path::new("reports").join(&self.stem).join(F::NAME).components().collect::<PathBuf>();
+        let mut names = Report::file_names::<F>(self.output.markdown);
+        names.extend(one_more.map(String::from));
+        Folder::prepare(self.output.out.clone().unwrap_or_else(usual), &names).map(Some)
+    }
+
+    pub fn finish(&self, folder: Option<Folder>, report: &Report, json: &impl serde::Serialize) -> Result<(), Error> {
+        let page = folder.map(|folder| self.write(folder, report)).transpose()?;
+        if self.output.json {
+            print_json(json)?;
+        } else {
+            print(&report.text(screen_width(), false))?;
+        }
         warn(&report.warnings);
         if let Some(page) = page {
             note(&format!("The full report, with charts and CSV files beside it: {}", page.display()));
-            if self.output.open
-                && let Err(error) = open::that_detached(&page)
-            {
-                warn(&[format!("cannot open a browser ({error}); open the file yourself.")]);
+            if self.output.open {
+                open_in_browser(&page, "the file");
             }
         }
         Ok(())
+    }
+
+    /// Gives the page's path.
+    fn write(&self, mut folder: Folder, report: &Report) -> Result<PathBuf, Error> {
+        for (name, bytes) in report.files(self.output.markdown) {
+            folder.append(&name, &bytes)?;
+        }
+        if self.options.progress.is_stopped() {
+            return Err(Error::Stopped);
+        }
+        Ok(folder.commit()?.join("report.html"))
     }
 }

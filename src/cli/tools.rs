@@ -1,39 +1,29 @@
 //! The commands that write no report.
 
 use clap::CommandFactory;
-use serde_json::json;
+use serde_json::{Map, Value, json};
 
 use super::folder::write_new;
-use super::session::watched;
-use super::{args, note, print, print_json, screen_width, warn};
-use crate::Error;
-use crate::analysis::{self, Basis, Example};
+use super::progress::watched;
+use super::{args, note, open_in_browser, print, print_json, screen_width, warn};
+use crate::analysis::{self, Basis, Example, Options};
 use crate::battle::{Purpose, plural};
 use crate::input::{Node, Place, Problem, Problems, Read, read_bytes};
 use crate::report::{self, plain};
-use crate::rules::System;
-use crate::scenario::SIDES;
+use crate::rules::{Card, System};
+use crate::{Error, Scenario};
 
 pub fn check(args: &args::Check) -> Result<(), Error> {
     let scenario = args.input.load(&args.play)?;
-    let (game, mut problems) = (scenario.compile()?, Problems::default());
-    for name in scenario.variant_names().into_iter().filter(|_| args.input.variant.is_none()) {
-        problems.add_all(
-            scenario
-                .variant(name)
-                .and_then(|variant| variant.check())
-                .err()
-                .unwrap_or_default()
-                .context(&format!("in the variant `{name}`")),
-        );
+    let game = scenario.compile()?;
+    if args.input.variant.is_none() {
+        check_variants(&scenario)?;
     }
-    problems.or(())?;
     let basis = Basis::new(&scenario, &*game, args.play.seed, 0);
     if args.json {
-        let card = |(name, card): (String, crate::rules::Card)| json!({ "name": name, "card": card.into_iter().map(|(label, value)| (label.into(), value.into())).collect::<serde_json::Map<_, _>>() });
         let mut all = json!(basis);
-        (all["cards"], all["force_rating"]) =
-            (report::cards(&*game).into_iter().map(card).collect(), json!(game.rule_of_thumb()));
+        all["cards"] = report::cards(&*game).into_iter().map(card_json).collect();
+        all["force_rating"] = json!(game.rule_of_thumb());
         print_json(&all)?;
     } else {
         print(&report::check(&*game, &basis).text(screen_width(), true))?;
@@ -42,51 +32,52 @@ pub fn check(args: &args::Check) -> Result<(), Error> {
     Ok(())
 }
 
-pub fn replay(args: &args::Replay) -> Result<(), Error> {
-    let (scenario, options) = (args.view.input.load(&args.view.play)?, args.view.play.options(10_000));
-    let written = Node::text(&args.battle, Place::whole("--battle", &args.battle));
-    let number = match (args.battle.parse::<u64>(), Example::read(&written)) {
-        (Ok(number @ 1..), _) => number,
-        (_, Ok(kind)) => {
-            match watched(&options, || analysis::run(&scenario, &options)?.find_example(kind, &options))? {
-                Some(number) => number,
-                None => {
-                    return print(
-                        "There is no upset to show: the underdog won none of these battles. Try more with -n.\n",
-                    );
-                }
-            }
-        }
-        (_, Err(problem)) => {
-            return Err(problem.help("give a battle's number (the first is 1), or typical, upset or bloodiest").into());
-        }
-    };
-    let game = scenario.compile()?;
-    let (plan, frames, mut player) =
-        (game.plan(), game.transcript(options.seed, number), game.player(Purpose::Results));
-    let (record, system) = (player.play(options.seed, number, None), scenario.system());
-    let lost = record.casualties(plan);
-    if args.view.json {
-        let casualties = json!({ SIDES[0]: lost[0], SIDES[1]: lost[1] });
-        let (outcome, ended_by) = (record.outcome.to_string(), record.ending.to_string());
-        return print_json(
-            &json!({ "battle": number, "seed": options.seed, "outcome": outcome, "ended_by": ended_by, "rounds": record.rounds, "casualties": casualties, "frames": frames }),
-        );
+fn check_variants(scenario: &Scenario) -> Result<(), Problems> {
+    let mut problems = Problems::default();
+    for name in scenario.variant_names() {
+        let checked = scenario.variant(name).and_then(|variant| variant.check());
+        problems.note(checked.map_err(|found| found.context(&format!("in the variant `{name}`"))));
     }
-    let title = format!(
-        "{}: battle {number} of seed {} (Evenfield {}, {} rules)",
-        plain(&plan.name),
-        options.seed,
-        env!("CARGO_PKG_VERSION"),
-        system.name()
-    );
-    let losses = [0, 1].map(|side| format!("{} {}", plain(&plan.armies[side].name), lost[side])).join(", ");
-    let log = report::replay_text(&frames, system.round, args.map.then_some(plan));
-    print(&format!(
-        "{title}\n\n{log}\nOutcome: {}, after {}. Lost: {losses}.\n",
-        record.outcome,
-        plural(record.rounds, system.round)
-    ))
+    problems.or(())
+}
+
+fn card_json((name, card): (String, Card)) -> Value {
+    let stats: Map<String, Value> = card.into_iter().map(|(label, value)| (label.into(), value.into())).collect();
+    json!({ "name": name, "card": stats })
+}
+
+pub fn replay(args: &args::Replay) -> Result<(), Error> {
+    let (scenario, options) = (args.view.input.load(&args.view.play)?, args.view.play.options());
+    let Some(number) = battle_number(&args.battle, &scenario, &options)? else {
+        return print("There is no upset to show: the underdog won none of these battles. Try more with -n.\n");
+    };
+    let (game, system, seed) = (scenario.compile()?, scenario.system(), options.seed);
+    let (plan, frames, mut player) = (game.plan(), game.transcript(seed, number), game.player(Purpose::Results));
+    let record = player.play(seed, number, None);
+    if !args.view.json {
+        let log = report::replay_text(&frames, system.round, args.map.then_some(plan));
+        return print(&report::battle_text(plan, system, [seed, number], &log, record));
+    }
+    let [attacker, defender] = record.casualties(plan);
+    print_json(&json!({
+        "battle": number,
+        "seed": seed,
+        "outcome": record.outcome.to_string(),
+        "ended_by": record.ending.to_string(),
+        "rounds": record.rounds,
+        "casualties": { "attacker": attacker, "defender": defender },
+        "frames": frames,
+    }))
+}
+
+/// What `--battle` means; `None` if there was no such battle.
+fn battle_number(typed: &str, scenario: &Scenario, options: &Options) -> Result<Option<u64>, Error> {
+    if let Ok(number @ 1..) = typed.parse() {
+        return Ok(Some(number));
+    }
+    let kind = Example::read(&Node::text(typed, Place::whole("--battle", typed)))
+        .map_err(|problem| problem.help("give a battle's number (the first is 1), or typical, upset or bloodiest"))?;
+    watched(options, || analysis::run(scenario, options)?.find_example(kind, options))
 }
 
 pub fn new(args: &args::New) -> Result<(), Error> {
@@ -120,10 +111,8 @@ pub fn serve(args: &args::Serve) -> Result<(), Error> {
     let server = crate::serve::Server::bind(args.scenario.as_deref(), args.port)?;
     print(&format!("The workbench is at {}\n", server.address()))?;
     note("Press Ctrl-C to stop it.");
-    if !args.no_open
-        && let Err(error) = open::that_detached(server.address())
-    {
-        warn(&[format!("cannot open a browser ({error}); open that address yourself.")]);
+    if !args.no_open {
+        open_in_browser(server.address(), "that address");
     }
     server.run();
     Ok(())

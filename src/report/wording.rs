@@ -10,7 +10,7 @@ pub fn thousands(number: impl Into<i128>) -> String {
 }
 
 /// `52.3%`, `<0.1%` or `>99.9%`.
-pub fn percent(share: f64) -> String {
+fn percent(share: f64) -> String {
     match share {
         ..0.001 => "<0.1%".into(),
         _ if share > 0.999 => ">99.9%".into(),
@@ -115,11 +115,28 @@ pub fn difference(difference: &Difference) -> String {
 }
 
 /// `a, b and c`.
-pub fn listed(items: &[String]) -> String {
-    match items {
-        [] => String::new(),
-        [only] => only.clone(),
-        [first @ .., last] => format!("{} and {last}", first.join(", ")),
+pub fn listed(items: impl IntoIterator<Item = impl Into<String>>) -> String {
+    let mut items: Vec<String> = items.into_iter().map(Into::into).collect();
+    let last = items.pop().unwrap_or_default();
+    if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
+}
+
+/// At most so many items, and then a count of the rest.
+pub fn first_few(items: impl IntoIterator<Item = impl Into<String>>, most: usize) -> Vec<String> {
+    let mut items = items.into_iter().fuse();
+    let mut few: Vec<String> = items.by_ref().take(most).map(Into::into).collect();
+    let rest = items.count();
+    few.extend((rest > 0).then(|| format!("{rest} more")));
+    few
+}
+
+/// A word of a command, in quotes if a shell needs them.
+pub fn shell_word(word: &str) -> String {
+    let is_bare = |letter: char| letter.is_alphanumeric() || "_-+=./:%,".contains(letter);
+    if !word.is_empty() && word.chars().all(is_bare) {
+        word.into()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
     }
 }
 

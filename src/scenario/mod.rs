@@ -17,3 +17,8 @@ pub use setup::{Entry, Setup};
 pub const SIDES: [&str; 2] = ["attacker", "defender"];
 pub const ATTACKER: usize = 0;
 pub const DEFENDER: usize = 1;
+
+/// The index of one of [`SIDES`].
+pub fn side_called(name: &str) -> usize {
+    usize::from(name == SIDES[DEFENDER])
+}

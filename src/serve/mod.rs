@@ -14,7 +14,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use api::{Api, Failure};
 use tiny_http::{Header, Method, Request, Response};
 
-use crate::Error;
+use crate::{Error, report};
 
 const LARGEST_REQUEST: usize = 8 << 20;
 /// More requests than this at once are turned away.
@@ -22,7 +22,7 @@ const MOST_AT_ONCE: usize = 32;
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src data:; frame-ancestors 'none'";
 const PAGES: [(&str, &str, &str); 4] = [
     ("/", "text/html", include_str!("../../web/workbench.html")),
-    ("/report.css", "text/css", include_str!("../../web/report.css")),
+    ("/report.css", "text/css", report::STYLE),
     ("/workbench.css", "text/css", include_str!("../../web/workbench.css")),
     ("/workbench.js", "text/javascript", include_str!("../../web/workbench.js")),
 ];

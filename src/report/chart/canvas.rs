@@ -13,7 +13,7 @@ pub const PAPER: RGBColor = RGBColor(255, 255, 255);
 pub const INK: RGBColor = RGBColor(25, 25, 25);
 pub const MUTED: RGBColor = RGBColor(90, 90, 90);
 pub const GRID: RGBColor = RGBColor(226, 226, 226);
-pub const TEXT_SIZE: f64 = 12.0;
+const TEXT_SIZE: f64 = 12.0;
 /// A little more than the mean width of a letter, as a share of the text's size: a reader's font may be any.
 const LETTER_WIDTH: f64 = 0.58;
 /// plotters gives a font's size as its line height.
@@ -32,6 +32,11 @@ pub fn text_width(text: &str) -> f64 {
     textwrap::core::display_width(text) as f64 * TEXT_SIZE * LETTER_WIDTH
 }
 
+/// The width of the widest text, up to a limit.
+pub fn widest<'a>(texts: impl IntoIterator<Item = &'a String>, limit: f64) -> f64 {
+    texts.into_iter().map(|text| text_width(text)).fold(0.0, f64::max).min(limit)
+}
+
 /// Text cut to fit a width.
 pub fn shortened(text: &str, width: f64) -> String {
     let letters = ((width / TEXT_SIZE / LETTER_WIDTH) as usize).max(2);
@@ -46,15 +51,14 @@ pub fn wrap(text: &str, size: f64, width: f64) -> Vec<String> {
 
 /// Round numbers to mark an axis with.
 pub fn ticks(range: std::ops::Range<f64>, most: usize) -> Vec<f64> {
-    if range.start < range.end && (range.end - range.start).is_finite() {
-        RangedCoordf64::from(range).key_points(most)
-    } else {
-        vec![range.start]
-    }
+    let has_length = range.start < range.end && (range.end - range.start).is_finite();
+    let ticks = if has_length { RangedCoordf64::from(range).key_points(most) } else { vec![range.start] };
+    // Rounding takes off the noise of binary fractions, and adding zero the sign of -0.
+    ticks.into_iter().map(|tick| (tick * 1e6).round() / 1e6 + 0.0).collect()
 }
 
 /// The legend's entries, set in rows that fit a width.
-pub fn legend_rows<T>(entries: &[(T, String)], width: f64) -> Vec<(f64, f64)> {
+fn legend_rows<T>(entries: &[(T, String)], width: f64) -> Vec<(f64, f64)> {
     let (mut x, mut y) = (12.0, 8.0);
     let place = |(_, name): &(T, String)| {
         let needed = (text_width(name) + 44.0).min(width - 24.0);
@@ -112,12 +116,27 @@ impl<B: DrawingBackend> Canvas<B> {
         self.write(text, at, (TEXT_SIZE, FontStyle::Normal), align, colour);
     }
 
+    /// A label that is cut to a width.
+    pub fn label_within(&self, width: f64, text: &str, at: Point, align: Align, colour: RGBColor) {
+        self.label(&shortened(text, width), at, align, colour);
+    }
+
     pub fn small_label(&self, text: &str, at: Point, colour: RGBColor) {
         self.write(text, at, (10.0, FontStyle::Normal), Align::Centre, colour);
     }
 
     pub fn rect(&self, from: Point, to: Point, colour: impl Color) {
         _ = self.area.draw(&Rectangle::new([self.pixel(from), self.pixel(to)], colour.filled()));
+    }
+
+    /// A rectangle that reaches so far each way from its centre.
+    pub fn rect_around(&self, (x, y): Point, (across, down): Point, colour: impl Color) {
+        self.rect((x - across, y - down), (x + across, y + down), colour);
+    }
+
+    /// A patch of colour in a legend.
+    pub fn swatch(&self, at: Point, colour: RGBColor) {
+        self.rect_around(at, (7.0, 6.0), colour);
     }
 
     pub fn polygon(&self, points: &[Point], colour: impl Color) {
@@ -143,16 +162,13 @@ impl<B: DrawingBackend> Canvas<B> {
     }
 
     /// A circle for the attacker, and a square for anyone else.
-    pub fn marker(&self, (x, y): Point, radius: f64, tone: Tone) {
+    pub fn marker(&self, at: Point, radius: f64, tone: Tone) {
         for (radius, colour) in [(radius, tone.ink()), (radius - 1.0, tone.colour())] {
             if tone == Tone::Attacker {
-                _ = self.area.draw(&Circle::new(
-                    self.pixel((x, y)),
-                    (radius * self.scale).round().max(1.0) as i32,
-                    colour.filled(),
-                ));
+                let radius = (radius * self.scale).round().max(1.0) as i32;
+                _ = self.area.draw(&Circle::new(self.pixel(at), radius, colour.filled()));
             } else {
-                self.rect((x - 0.88 * radius, y - 0.88 * radius), (x + 0.88 * radius, y + 0.88 * radius), colour);
+                self.rect_around(at, (0.88 * radius, 0.88 * radius), colour);
             }
         }
     }
@@ -161,7 +177,7 @@ impl<B: DrawingBackend> Canvas<B> {
     pub fn legend<T>(&mut self, entries: &[(T, String)], key: impl Fn(&Self, &T, Point)) {
         for ((mark, name), (x, y)) in entries.iter().zip(legend_rows(entries, self.width)) {
             key(self, mark, (x + 8.0, y));
-            self.label(&shortened(name, self.width - 60.0), (x + 22.0, y), Align::Left, INK);
+            self.label_within(self.width - 60.0, name, (x + 22.0, y), Align::Left, INK);
         }
         self.top += legend_height(entries, self.width);
     }

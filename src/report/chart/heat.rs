@@ -2,10 +2,13 @@
 
 use plotters::prelude::{DrawingBackend, RGBColor};
 
-use super::canvas::{Align, Canvas, INK, MUTED, PAPER, shortened, text_width};
+use super::canvas::{Align, Canvas, INK, MUTED, PAPER, Point, widest};
 
 const KEY: f64 = 46.0;
 const AXIS: f64 = 42.0;
+/// Smaller cells are drawn several at once, since more would only make the file large.
+const SMALLEST_DRAWN: f64 = 4.0;
+const MOST_CROSSINGS: usize = 2_000;
 
 pub struct HeatChart {
     pub row_axis: String,
@@ -28,81 +31,91 @@ fn colour(share: f64) -> RGBColor {
     RGBColor(red, green, blue)
 }
 
+fn figure(share: f64) -> String {
+    match share {
+        ..0.005 => "<1".into(),
+        0.995.. => ">99".into(),
+        _ => format!("{:.0}", 100.0 * share),
+    }
+}
+
+/// Where the cells are drawn.
+struct Grid {
+    left: f64,
+    wide: f64,
+    tall: f64,
+}
+
+impl Grid {
+    fn corner(&self, (row, column): (usize, usize)) -> Point {
+        (self.left + self.wide * column as f64, self.tall * row as f64)
+    }
+}
+
 impl HeatChart {
     fn cell_height(&self) -> f64 {
         (560.0 / self.rows.len() as f64).min(if self.rows.len() > 8 { 20.0 } else { 32.0 })
     }
 
-    pub(super) fn height(&self, _width: f64) -> f64 {
+    pub(super) fn height(&self) -> f64 {
         KEY + 20.0 + self.cell_height() * self.rows.len() as f64 + AXIS
     }
 
     fn draw_key<B: DrawingBackend>(&self, canvas: &mut Canvas<B>) {
         let width = (canvas.width - 24.0).min(420.0);
-        (0..50).for_each(|part| {
-            canvas.rect(
-                (12.0 + width * f64::from(part) / 50.0, 2.0),
-                (13.0 + width * f64::from(part + 1) / 50.0, 14.0),
-                colour(f64::from(part) / 49.0),
-            )
-        });
-        canvas.label(&shortened(&self.ends[0], width / 2.0 - 22.0), (12.0, 25.0), Align::Left, MUTED);
+        for part in (0..50).map(f64::from) {
+            let (left, right) = (12.0 + width * part / 50.0, 13.0 + width * (part + 1.0) / 50.0);
+            canvas.rect((left, 2.0), (right, 14.0), colour(part / 49.0));
+        }
+        canvas.label_within(width / 2.0 - 22.0, &self.ends[0], (12.0, 25.0), Align::Left, MUTED);
         canvas.label("even", (12.0 + width / 2.0, 25.0), Align::Centre, MUTED);
-        canvas.label(&shortened(&self.ends[1], width / 2.0 - 22.0), (12.0 + width, 25.0), Align::Right, MUTED);
-        canvas.label(&shortened(&self.row_axis, canvas.width - 24.0), (12.0, KEY + 6.0), Align::Left, MUTED);
+        canvas.label_within(width / 2.0 - 22.0, &self.ends[1], (12.0 + width, 25.0), Align::Right, MUTED);
+        canvas.label_within(canvas.width - 24.0, &self.row_axis, (12.0, KEY + 6.0), Align::Left, MUTED);
         canvas.top += KEY + 20.0;
     }
 
     pub(super) fn draw<B: DrawingBackend>(&self, canvas: &mut Canvas<B>) {
         self.draw_key(canvas);
-        let widest =
-            |labels: &[String], most: f64| labels.iter().map(|label| text_width(label)).fold(0.0, f64::max).min(most);
         let left = widest(&self.rows, 0.28 * canvas.width) + 22.0;
-        let (wide, tall) = (((canvas.width - left - 16.0) / self.columns.len() as f64).min(110.0), self.cell_height());
-        let corner = |row: usize, column: usize| (left + wide * column as f64, tall * row as f64);
-        // More cells than pixels would only make the file large.
-        let (down, across) = ((4.0 / tall).ceil() as usize, (4.0 / wide).ceil() as usize);
-        for (row, shares) in self.shares.iter().enumerate().step_by(down) {
-            for (column, share) in
-                shares.iter().enumerate().step_by(across).filter_map(|(column, share)| Some((column, (*share)?)))
-            {
-                let (x, y) = corner(row, column);
-                canvas.rect(
-                    (x, y),
-                    corner((row + down).min(self.rows.len()), (column + across).min(self.columns.len())),
-                    colour(share),
-                );
-                if wide >= 22.0 && tall >= 14.0 {
-                    let text = if share < 0.005 {
-                        "<1".into()
-                    } else if share >= 0.995 {
-                        ">99".into()
-                    } else {
-                        format!("{:.0}", 100.0 * share)
-                    };
-                    canvas.small_label(&text, (x + wide / 2.0, y + tall / 2.0), if share < 0.36 { PAPER } else { INK });
+        let wide = ((canvas.width - left - 16.0) / self.columns.len() as f64).min(110.0);
+        let grid = Grid { left, wide, tall: self.cell_height() };
+        self.draw_cells(canvas, &grid);
+        if self.has_fair_line {
+            for (colour, width) in [(PAPER, 4.0), (INK, 2.0)] {
+                for ends in self.crossings().take(MOST_CROSSINGS) {
+                    canvas.line(&ends.map(|end| grid.corner(end)), colour, width);
                 }
             }
         }
-        for (colour, width) in [(PAPER, 4.0), (INK, 2.0)].into_iter().filter(|_| self.has_fair_line) {
-            self.crossings()
-                .take(2_000)
-                .for_each(|[from, to]| canvas.line(&[corner(from.0, from.1), corner(to.0, to.1)], colour, width));
+        self.draw_labels(canvas, &grid);
+    }
+
+    fn draw_cells<B: DrawingBackend>(&self, canvas: &Canvas<B>, grid: &Grid) {
+        let [down, across] = [grid.tall, grid.wide].map(|size| (SMALLEST_DRAWN / size).ceil() as usize);
+        for row in (0..self.rows.len()).step_by(down) {
+            for column in (0..self.columns.len()).step_by(across) {
+                let Some(share) = self.shares[row][column] else { continue };
+                let (x, y) = grid.corner((row, column));
+                let next = ((row + down).min(self.rows.len()), (column + across).min(self.columns.len()));
+                canvas.rect((x, y), grid.corner(next), colour(share));
+                if grid.wide >= 22.0 && grid.tall >= 14.0 {
+                    let ink = if share < 0.36 { PAPER } else { INK };
+                    canvas.small_label(&figure(share), (x + grid.wide / 2.0, y + grid.tall / 2.0), ink);
+                }
+            }
         }
+    }
+
+    fn draw_labels<B: DrawingBackend>(&self, canvas: &Canvas<B>, &Grid { left, wide, tall }: &Grid) {
         for (row, label) in self.rows.iter().enumerate().step_by((14.0 / tall).ceil() as usize) {
-            canvas.label(&shortened(label, left - 18.0), (left - 6.0, tall * (row as f64 + 0.5)), Align::Right, INK);
+            canvas.label_within(left - 18.0, label, (left - 6.0, tall * (row as f64 + 0.5)), Align::Right, INK);
         }
         let (bottom, room) = (tall * self.rows.len() as f64, widest(&self.columns, wide.max(60.0)) + 6.0);
         for (column, label) in self.columns.iter().enumerate().step_by((room / wide - 0.1).ceil().max(1.0) as usize) {
-            canvas.label(
-                &shortened(label, room),
-                (left + wide * (column as f64 + 0.5), bottom + 12.0),
-                Align::Centre,
-                INK,
-            );
+            canvas.label_within(room, label, (left + wide * (column as f64 + 0.5), bottom + 12.0), Align::Centre, INK);
         }
         let middle = left + wide * self.columns.len() as f64 / 2.0;
-        canvas.label(&shortened(&self.column_axis, canvas.width - left), (middle, bottom + 31.0), Align::Centre, MUTED);
+        canvas.label_within(canvas.width - left, &self.column_axis, (middle, bottom + 31.0), Align::Centre, MUTED);
     }
 
     /// The sides of cells that have a share above a half on one hand and below it on the other, by row and column.

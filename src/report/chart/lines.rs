@@ -2,16 +2,26 @@
 
 use plotters::prelude::{Color, DrawingBackend};
 
-use super::canvas::{Align, Canvas, GRID, MUTED, Point, legend_height, shortened, text_width, ticks};
+use super::canvas::{Align, Canvas, GRID, MUTED, Point, legend_height, shortened, ticks, widest};
 use super::{NARROW, Tone};
 
 const AXIS: f64 = 46.0;
+const Y_TITLE: f64 = 26.0;
+const WIDEST_LABEL: f64 = 130.0;
+const MOST_MARKERS: usize = 24;
+
+/// A value, with the ends of its band or its whisker.
+pub struct Reading {
+    pub x: f64,
+    pub value: f64,
+    pub low: f64,
+    pub high: f64,
+}
 
 pub struct Series {
     pub name: String,
     pub tone: Tone,
-    /// Each point's x, its value, and the low and high ends of its band or its whisker.
-    pub points: Vec<[f64; 4]>,
+    pub points: Vec<Reading>,
 }
 
 pub struct LineChart {
@@ -43,41 +53,70 @@ impl Default for LineChart {
     }
 }
 
-impl LineChart {
-    fn legend(&self) -> Vec<(Tone, String)> {
-        self.series
-            .iter()
-            .filter(|series| !series.name.is_empty())
-            .map(|series| (series.tone, series.name.clone()))
-            .collect()
+/// Where readings are drawn.
+struct Plot {
+    left: f64,
+    right: f64,
+    bottom: f64,
+    /// The room at each end for half a label.
+    inset: f64,
+    first: f64,
+    last: f64,
+    y_most: f64,
+}
+
+impl Plot {
+    fn x(&self, value: f64) -> f64 {
+        let along = if self.last > self.first { (value - self.first) / (self.last - self.first) } else { 0.5 };
+        self.left + self.inset + (self.right - self.left - 2.0 * self.inset) * along
     }
 
-    fn plot_height(width: f64) -> f64 {
-        if width <= NARROW { 210.0 } else { 270.0 }
+    fn y(&self, value: f64) -> f64 {
+        self.bottom * (1.0 - value / self.y_most).clamp(0.0, 1.0)
+    }
+
+    fn trace(&self, series: &Series, part: fn(&Reading) -> f64) -> impl DoubleEndedIterator<Item = Point> {
+        series.points.iter().map(move |point| (self.x(point.x), self.y(part(point))))
+    }
+}
+
+impl LineChart {
+    fn legend(&self) -> Vec<(Tone, String)> {
+        let named = self.series.iter().filter(|series| !series.name.is_empty());
+        named.map(|series| (series.tone, series.name.clone())).collect()
+    }
+
+    fn xs(&self) -> impl Iterator<Item = f64> {
+        self.series.iter().flat_map(|series| &series.points).map(|point| point.x)
+    }
+
+    fn plot(&self, width: f64) -> Plot {
+        Plot {
+            left: 52.0,
+            right: width - 20.0,
+            bottom: if width <= NARROW { 210.0 } else { 270.0 },
+            inset: (widest(&self.x_labels, WIDEST_LABEL) / 2.0 - 16.0).max(6.0),
+            first: self.xs().reduce(f64::min).unwrap_or(0.0),
+            last: self.xs().reduce(f64::max).unwrap_or(1.0),
+            y_most: self.y_most,
+        }
     }
 
     pub(super) fn height(&self, width: f64) -> f64 {
-        legend_height(&self.legend(), width) + 26.0 + Self::plot_height(width) + AXIS
+        legend_height(&self.legend(), width) + Y_TITLE + self.plot(width).bottom + AXIS
     }
 
-    fn x_ticks(&self, (first, last): (f64, f64), room: f64) -> Vec<(f64, String)> {
-        let widest = self.x_labels.iter().map(|label| text_width(label).min(130.0)).fold(0.0, f64::max) + 12.0;
-        let every = (self.x_labels.len() as f64 * widest / room).ceil().max(1.0) as usize;
-        if !self.x_labels.is_empty() {
-            return self
-                .x_labels
-                .iter()
-                .enumerate()
-                .step_by(every)
-                .map(|(x, label)| (x as f64, shortened(label, 130.0)))
-                .collect();
+    fn x_ticks(&self, plot: &Plot) -> Vec<(f64, String)> {
+        let room = plot.right - plot.left;
+        if self.x_labels.is_empty() {
+            let is_whole = self.xs().all(|x| x.fract() == 0.0);
+            let mut ticks = ticks(plot.first..plot.last, (room / 55.0) as usize);
+            ticks.retain(|tick| !is_whole || tick.fract() == 0.0);
+            return ticks.into_iter().map(|tick| (tick, format!("{tick}{}", self.x_unit))).collect();
         }
-        let is_whole = self.series.iter().flat_map(|series| &series.points).all(|point| point[0].fract() == 0.0);
-        let round = ticks(first..last, (room / 55.0) as usize).into_iter().map(|tick| (tick * 1e6).round() / 1e6 + 0.0);
-        round
-            .filter(|tick| !is_whole || tick.fract() == 0.0)
-            .map(|tick| (tick, format!("{tick}{}", self.x_unit)))
-            .collect()
+        let needed = self.x_labels.len() as f64 * (widest(&self.x_labels, WIDEST_LABEL) + 12.0);
+        let fitting = self.x_labels.iter().enumerate().step_by((needed / room).ceil() as usize);
+        fitting.map(|(x, label)| (x as f64, shortened(label, WIDEST_LABEL))).collect()
     }
 
     pub(super) fn draw<B: DrawingBackend>(&self, canvas: &mut Canvas<B>) {
@@ -85,56 +124,50 @@ impl LineChart {
             canvas.line(&[(x - 9.0, y), (x + 9.0, y)], tone.ink(), 2.0);
             canvas.marker((x, y), 4.5, *tone);
         });
-        canvas.label(&shortened(&self.y_axis, canvas.width - 24.0), (12.0, 9.0), Align::Left, MUTED);
-        canvas.top += 26.0;
-        let xs = || self.series.iter().flat_map(|series| &series.points).map(|point| point[0]);
-        let (first, last) = (xs().reduce(f64::min).unwrap_or(0.0), xs().reduce(f64::max).unwrap_or(1.0));
-        let inset = self.x_labels.iter().map(|label| text_width(label).min(130.0) / 2.0 - 16.0).fold(6.0, f64::max);
-        let (left, right, bottom) = (52.0, canvas.width - 20.0, Self::plot_height(canvas.width));
-        let x = |value: f64| {
-            left + inset
-                + (right - left - 2.0 * inset) * if last > first { (value - first) / (last - first) } else { 0.5 }
-        };
-        let y = |value: f64| bottom * (1.0 - value / self.y_most).clamp(0.0, 1.0);
-        for tick in ticks(0.0..self.y_most, 6) {
-            canvas.line(&[(left, y(tick)), (right, y(tick))], if tick == 0.0 { MUTED } else { GRID }, 1.0);
-            canvas.label(&format!("{}%", (tick * 1e3).round() / 1e3), (left - 6.0, y(tick)), Align::Right, MUTED);
-        }
-        for (tick, label) in self.x_ticks((first, last), right - left) {
-            canvas.line(&[(x(tick), bottom), (x(tick), bottom + 4.0)], MUTED, 1.0);
-            canvas.label(&label, (x(tick), bottom + 14.0), Align::Centre, MUTED);
-        }
-        canvas.label(
-            &shortened(&self.x_axis, right - left),
-            (f64::midpoint(left, right), bottom + 33.0),
-            Align::Centre,
-            MUTED,
-        );
-        let trace = |series: &Series, part: usize| {
-            series.points.iter().map(|point| (x(point[0]), y(point[part]))).collect::<Vec<Point>>()
-        };
-        for series in self
-            .series
-            .iter()
-            .filter(|series| !self.has_whiskers && series.points.iter().any(|point| point[2] < point[3]))
-        {
-            canvas.polygon(
-                &[trace(series, 2), trace(series, 3).into_iter().rev().collect()].concat(),
-                series.tone.colour().mix(0.2),
-            );
+        canvas.label_within(canvas.width - 24.0, &self.y_axis, (12.0, 9.0), Align::Left, MUTED);
+        canvas.top += Y_TITLE;
+        let plot = self.plot(canvas.width);
+        self.draw_axes(canvas, &plot);
+        for series in &self.series {
+            if !self.has_whiskers && series.points.iter().any(|point| point.low < point.high) {
+                let band = plot.trace(series, |point| point.low).chain(plot.trace(series, |point| point.high).rev());
+                canvas.polygon(&band.collect::<Vec<_>>(), series.tone.colour().mix(0.2));
+            }
         }
         if let Some((level, name)) = &self.level {
-            canvas.dashed((left, y(*level)), (right, y(*level)), MUTED);
-            canvas.label(name, (right, y(*level) + if y(*level) < 20.0 { 10.0 } else { -9.0 }), Align::Right, MUTED);
+            let y = plot.y(*level);
+            canvas.dashed((plot.left, y), (plot.right, y), MUTED);
+            canvas.label(name, (plot.right, if y < 20.0 { y + 10.0 } else { y - 9.0 }), Align::Right, MUTED);
         }
         for series in &self.series {
-            let (middle, every) =
-                (trace(series, 1), if self.has_whiskers { 1 } else { series.points.len().div_ceil(24).max(1) });
-            canvas.line(&middle, series.tone.ink(), if self.has_whiskers { 1.0 } else { 2.0 });
-            for (low, high) in trace(series, 2).into_iter().zip(trace(series, 3)).filter(|_| self.has_whiskers) {
-                canvas.line(&[low, high], series.tone.ink(), 1.0);
-            }
-            middle.into_iter().step_by(every).for_each(|point| canvas.marker(point, 3.6, series.tone));
+            self.draw_curve(canvas, &plot, series);
         }
+    }
+
+    fn draw_axes<B: DrawingBackend>(&self, canvas: &Canvas<B>, plot: &Plot) {
+        let &Plot { left, right, bottom, .. } = plot;
+        for tick in ticks(0.0..self.y_most, 6) {
+            let y = plot.y(tick);
+            canvas.line(&[(left, y), (right, y)], if tick == 0.0 { MUTED } else { GRID }, 1.0);
+            canvas.label(&format!("{tick}%"), (left - 6.0, y), Align::Right, MUTED);
+        }
+        for (tick, label) in self.x_ticks(plot) {
+            let x = plot.x(tick);
+            canvas.line(&[(x, bottom), (x, bottom + 4.0)], MUTED, 1.0);
+            canvas.label(&label, (x, bottom + 14.0), Align::Centre, MUTED);
+        }
+        canvas.label_within(right - left, &self.x_axis, (left.midpoint(right), bottom + 33.0), Align::Centre, MUTED);
+    }
+
+    fn draw_curve<B: DrawingBackend>(&self, canvas: &Canvas<B>, plot: &Plot, series: &Series) {
+        let (curve, ink) = (plot.trace(series, |point| point.value).collect::<Vec<_>>(), series.tone.ink());
+        canvas.line(&curve, ink, if self.has_whiskers { 1.0 } else { 2.0 });
+        if self.has_whiskers {
+            for (low, high) in plot.trace(series, |point| point.low).zip(plot.trace(series, |point| point.high)) {
+                canvas.line(&[low, high], ink, 1.0);
+            }
+        }
+        let every = if self.has_whiskers { 1 } else { curve.len().div_ceil(MOST_MARKERS).max(1) };
+        curve.into_iter().step_by(every).for_each(|point| canvas.marker(point, 3.6, series.tone));
     }
 }

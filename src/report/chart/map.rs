@@ -13,19 +13,26 @@ const TALLEST: f64 = 520.0;
 /// Above this many cells, only the terrain is drawn, in runs.
 const MOST_OUTLINED: i32 = 900;
 const MOST_MARKS: usize = 1_200;
+const SMALLEST_MARK: f64 = 0.004;
 const OPEN: RGBColor = RGBColor(248, 246, 240);
 const LINES: RGBColor = RGBColor(214, 210, 200);
 /// The distance between rows of hexes, for a hex that is 1 wide.
 const HEX_RISE: f64 = 0.866;
 
-#[derive(Clone)]
 pub struct MapChart {
     map: Map,
     /// Each zone's name, and the corners of the box round it.
     zones: Vec<(String, [Cell; 2])>,
     armies: [String; 2],
-    /// A cell, a side, and a size from 0 to 1.
-    pub marks: Vec<(Cell, usize, f64)>,
+    /// The largest first, so that it hides none of the others.
+    marks: Vec<Mark>,
+}
+
+pub struct Mark {
+    pub cell: Cell,
+    pub side: usize,
+    /// Its area, from 0 to 1.
+    pub size: f64,
 }
 
 #[derive(Clone, Copy)]
@@ -50,7 +57,10 @@ fn shade(terrain: &Terrain) -> RGBColor {
 }
 
 impl MapChart {
-    pub fn new(plan: &Plan) -> Self {
+    pub fn new(plan: &Plan, mut marks: Vec<Mark>) -> Self {
+        marks.retain(|mark| mark.size > SMALLEST_MARK);
+        marks.sort_by(|a, b| b.size.total_cmp(&a.size));
+        marks.truncate(MOST_MARKS);
         let is_terrain = |name: &str| plan.map.terrain.iter().any(|terrain| terrain.name.eq_ignore_ascii_case(name));
         let zones = plan.zones[Edge::ALL.len()..].iter().filter(|zone| !is_terrain(&zone.name)).take(20);
         let boxes = zones.flat_map(|zone| {
@@ -62,7 +72,7 @@ impl MapChart {
             map: plan.map.clone(),
             zones: boxes.collect(),
             armies: [0, 1].map(|side| plan.armies[side].name.clone()),
-            marks: Vec::new(),
+            marks,
         }
     }
 
@@ -122,7 +132,7 @@ impl MapChart {
     pub(super) fn draw<B: DrawingBackend>(&self, canvas: &mut Canvas<B>) {
         canvas.legend(&self.legend(), |canvas, key, (x, y)| match *key {
             Key::Army(tone) => canvas.marker((x, y), 6.0, tone),
-            Key::Ground(colour) => canvas.rect((x - 7.0, y - 6.0), (x + 7.0, y + 6.0), colour),
+            Key::Ground(colour) => canvas.swatch((x, y), colour),
         });
         let (map, size) = (&self.map, self.cell_size(canvas.width));
         if map.columns * map.rows <= MOST_OUTLINED {
@@ -140,10 +150,8 @@ impl MapChart {
         for row in (0..map.rows).step_by((14.0 / size).ceil() as usize) {
             canvas.small_label(&(row + 1).to_string(), (19.0, self.centre(Cell { column: 0, row }, size).1), MUTED);
         }
-        let mut marks = self.marks.clone();
-        marks.sort_by(|a, b| b.2.total_cmp(&a.2));
-        for &(cell, side, weight) in marks.iter().take(MOST_MARKS).filter(|mark| mark.2 > 0.004) {
-            canvas.marker(self.centre(cell, size), (0.46 * size * weight.sqrt()).max(1.6), Tone::of(side));
+        for mark in &self.marks {
+            canvas.marker(self.centre(mark.cell, size), (0.46 * size * mark.size.sqrt()).max(1.6), Tone::of(mark.side));
         }
         for (name, [first, last]) in &self.zones {
             let ((left, top), (right, bottom)) = (

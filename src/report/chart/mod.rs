@@ -9,11 +9,11 @@ mod map;
 
 use std::sync::Once;
 
-pub use bars::{Bar, BarChart};
+pub use bars::{Bar, BarChart, BarRow};
 use canvas::Canvas;
 pub use heat::HeatChart;
-pub use lines::{LineChart, Series};
-pub use map::MapChart;
+pub use lines::{LineChart, Reading, Series};
+pub use map::{MapChart, Mark};
 use plotters::prelude::{BitMapBackend, DrawingBackend, FontStyle, IntoDrawingArea, RGBColor, SVGBackend};
 
 /// The width of a chart's own file, and of one on a phone.
@@ -69,7 +69,7 @@ impl Chart {
         let height = match &self.body {
             Body::Bars(bars) => bars.height(width),
             Body::Lines(lines) => lines.height(width),
-            Body::Heat(heat) => heat.height(width),
+            Body::Heat(heat) => heat.height(),
             Body::Map(map) => map.height(width),
         };
         ([canvas::wrap(&self.title, 16.0 * 1.12, width - 24.0), canvas::wrap(&self.note, 12.0, width - 24.0)], height)

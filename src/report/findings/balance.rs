@@ -1,47 +1,53 @@
 //! The report of `balance`.
 
-use super::verdict::gap_swing;
-use super::{Origin, figure, header, rate_cells, rests_on, text};
-use crate::analysis::{Balance, Change, Point};
+use super::Origin;
+use super::plots::{along, rate_at};
+use super::run::gap_swing;
+use crate::analysis::{Balance, Change, Point, Rate};
 use crate::report::chart::{Body, LineChart, Series, Tone};
-use crate::report::wording::{listed, rate, rate_and_interval};
-use crate::report::{Block, Chart, Findings, Report, Section, Sheet};
+use crate::report::wording::{listed, number, rate, rate_and_interval, shell_word};
+use crate::report::{Block, Chart, Findings, Report, Section, Sheet, Table};
+
+/// A step that moves the measure less than this is gentle.
+const GENTLE: f64 = 0.04;
 
 impl Findings for Balance {
-    const SHEETS: &'static [&'static str] = &["balance"];
-    const CHARTS: &'static [&'static str] = &["balance"];
+    const NAME: &'static str = "balance";
 
     fn report(&self, origin: &Origin) -> Report {
         let answer = &self.answer;
-        let row = |point: &Point| {
-            [text(&answer.path), text(&point.value), figure(point.result.count as f64)]
-                .into_iter()
-                .chain(rate_cells(&point.result))
-                .collect()
+        let (mut verdict, advice) = match &self.now {
+            Some(now) => (
+                vec![offer(self, now), format!("As it stands, {} is {}.", self.measure, rate_and_interval(now))],
+                Section::new("The smallest changes that would meet the goal").everywhere(change_table(self)),
+            ),
+            None => (
+                verdict(self),
+                Section::new("To use it").everywhere(answer.reached.then(|| Block::Code(set_option(answer)))),
+            ),
         };
-        let curve = Section::new("The values that were tried").on_pages([Block::Chart("balance", chart(self))]);
-        let command = Section::new("To use it").everywhere(answer.reached.then(|| Block::Code(set_option(answer))));
-        Report {
-            title: format!("Balancing {}", self.basis.scenario),
-            verdict: if self.now.is_some() { offer(self) } else { verdict(self) },
-            sections: vec![
-                if self.now.is_some() { change_table(self) } else { command },
-                curve,
-                rests_on(&self.basis, origin),
-            ],
-            warnings: self.basis.warnings.clone(),
-            sheets: vec![Sheet {
-                name: "balance",
-                header: header(&["path", "value", "count", "rate", "low", "high"]),
-                rows: answer.points.iter().map(row).collect(),
-            }],
-        }
+        verdict.extend(gap_swing(answer.gap_swing.as_ref(), &self.basis));
+        let sections = vec![advice, Section::new("The values that were tried").chart("balance", chart(self))];
+        let sheet = Sheet::of(&answer.points)
+            .text("path", |_| &answer.path)
+            .text("value", |point| &point.value)
+            .counted_rate(|point| point.result)
+            .named("balance");
+        Report::new(format!("Balancing {}", self.basis.scenario), verdict, sections, vec![sheet])
+            .resting_on(&self.basis, origin)
     }
+}
+
+/// For the full report of a run.
+pub fn section(balance: &Balance) -> Section {
+    Section::new("What would make it fair")
+        .everywhere(balance.now.as_ref().map(|now| Block::Text(offer(balance, now))))
+        .everywhere(change_table(balance))
 }
 
 /// Ready to paste into a shell.
 fn set_option(change: &Change) -> String {
-    format!("--set {}", super::shell_word(&change.set))
+    format!("--set {}", shell_word(&change.set))
 }
 
 fn goal(balance: &Balance) -> String {
@@ -56,129 +62,90 @@ fn aim(balance: &Balance) -> String {
     }
 }
 
+/// When one path was varied.
 fn verdict(balance: &Balance) -> Vec<String> {
-    let (change, measure) = (&balance.answer, &balance.measure);
-    let result = format!("{measure} is {}, on fresh battles", rate_and_interval(&change.result));
-    let mut sentences = match change.reached {
-        true => vec![format!("{} = {} {}.", change.path, change.value, aim(balance)), format!("There, {result}.")],
-        false => vec![
-            format!("No value of {} in this range {}.", change.path, aim(balance)),
-            format!("The closest is {}, where {result}.", change.value),
-        ],
+    let (change, aim) = (&balance.answer, aim(balance));
+    let Change { path, value, .. } = change;
+    let result = format!("{} is {}, on fresh battles", balance.measure, rate_and_interval(&change.result));
+    let answer = if change.reached {
+        [format!("{path} = {value} {aim}."), format!("There, {result}.")]
+    } else {
+        [format!("No value of {path} in this range {aim}."), format!("The closest is {value}, where {result}.")]
     };
-    let sides: Vec<String> = change
-        .either_side
-        .iter()
-        .map(|point| format!("{} gives {}", point.value, rate_and_interval(&point.result)))
-        .collect();
-    let crosses =
-        change.either_side.iter().filter(|point| point.result.rate > balance.goal).count() == 1 && sides.len() == 2;
-    sentences.extend((!sides.is_empty()).then(|| {
-        format!(
-            "{}: {}.",
-            if crosses { "On either side of the goal" } else { "At the ends of the range" },
-            listed(&sides)
-        )
-    }));
-    sentences.extend(change.close_enough.as_ref().map(|[first, last]| match first == last {
-        true => "No value next to it is close enough.".into(),
-        false => format!(
-            "Values from about {first} to {last} are close enough: within {} points of the goal.",
-            (balance.tolerance * 1e3).round() / 10.0
-        ),
-    }));
-    sentences.extend(change.per_step.map(|step| {
-        let size = crate::report::wording::number(100.0 * step.abs());
-        let shape = match step.abs() {
-            _ if change.cliff => "a cliff",
-            ..0.04 => "a gentle slope",
-            _ => "a steep slope",
-        };
-        format!("This is {shape}: one step moves it by about {size} points.")
-    }));
-    sentences.extend(
-        (!change.also_near.is_empty())
-            .then(|| format!("The curve also crosses the goal near {}.", listed(&change.also_near))),
-    );
-    sentences.extend(gap_swing(change.gap_swing.as_ref(), &balance.basis.armies));
-    sentences
+    let details = [either_side(balance), close_enough(balance), steepness(change), also_near(change)];
+    answer.into_iter().chain(details.into_iter().flatten()).collect()
 }
 
-/// The verdict when there was nothing to vary.
-fn offer(balance: &Balance) -> Vec<String> {
-    let Some(now) = balance.now else { return Vec::new() };
-    let (answer, standing) =
-        (&balance.answer, format!("As it stands, {} is {}.", balance.measure, rate_and_interval(&now)));
-    let lead = match (answer.reached, (now.rate - balance.goal).abs() <= balance.tolerance) {
-        (_, true) => "The scenario meets the goal already.".into(),
-        (true, _) => format!("The smallest change that {} is {} = {}.", aim(balance), answer.path, answer.value),
-        (false, _) => format!(
-            "No small change to one stat {}. The closest is {} = {}, at {}; try --vary with a wider range.",
-            aim(balance),
-            answer.path,
-            answer.value,
-            rate(&answer.result)
-        ),
+fn either_side(balance: &Balance) -> Option<String> {
+    let (points, is_above) = (&balance.answer.either_side, |point: &Point| point.result.rate > balance.goal);
+    let place = match &points[..] {
+        [] => return None,
+        [first, second] if is_above(first) != is_above(second) => "On either side of the goal",
+        _ => "At the ends of the range",
     };
-    [lead, standing].into_iter().chain(gap_swing(answer.gap_swing.as_ref(), &balance.basis.armies)).collect()
+    let gives = |point: &Point| format!("{} gives {}", point.value, rate_and_interval(&point.result));
+    Some(format!("{place}: {}.", listed(points.iter().map(gives))))
 }
 
-fn change_table(balance: &Balance) -> Section {
-    let real: Vec<&Change> =
-        balance.changes.iter().filter(|change| change.was.as_ref() != Some(&change.value)).collect();
-    let row = |change: &&Change| {
-        vec![
-            change.path.clone(),
-            change.was.clone().unwrap_or_default(),
-            change.value.clone(),
-            rate_and_interval(&change.result),
-        ]
-    };
-    let options: Vec<String> = real.iter().map(|change| set_option(change)).collect();
-    let blocks =
-        [Block::table(&["Any one of", "From", "To", "Gives"], real.iter().map(row)), Block::Code(options.join("\n"))];
-    Section::new("The smallest changes that would meet the goal")
-        .everywhere(blocks.into_iter().filter(|_| !real.is_empty()))
+fn close_enough(balance: &Balance) -> Option<String> {
+    let ([first, last], points) = (balance.answer.close_enough.as_ref()?, (balance.tolerance * 1e3).round() / 10.0);
+    Some(if first == last {
+        "No value next to it is close enough.".into()
+    } else {
+        format!("Values from about {first} to {last} are close enough: within {points} points of the goal.")
+    })
 }
 
-/// For the full report of a run.
-pub fn smallest_changes(balance: &Balance) -> Section {
-    let table = change_table(balance);
-    Section {
-        blocks: [Section::new("").everywhere([Block::Text(offer(balance)[0].clone())]).blocks, table.blocks]
-            .into_iter()
-            .flatten()
-            .collect(),
-        heading: "What would make it fair".into(),
+fn steepness(change: &Change) -> Option<String> {
+    let step = change.per_step?.abs();
+    let shape = match step {
+        _ if change.cliff => "a cliff",
+        ..GENTLE => "a gentle slope",
+        _ => "a steep slope",
+    };
+    Some(format!("This is {shape}: one step moves it by about {} points.", number(100.0 * step)))
+}
+
+fn also_near(change: &Change) -> Option<String> {
+    (!change.also_near.is_empty())
+        .then(|| format!("The curve also crosses the goal near {}.", listed(&change.also_near)))
+}
+
+/// When there was nothing to vary.
+fn offer(balance: &Balance, now: &Rate) -> String {
+    let (Change { path, value, reached, result, .. }, aim) = (&balance.answer, aim(balance));
+    if (now.rate - balance.goal).abs() <= balance.tolerance {
+        "The scenario meets the goal already.".into()
+    } else if *reached {
+        format!("The smallest change that {aim} is {path} = {value}.")
+    } else {
+        let closest = format!("The closest is {path} = {value}, at {}", rate(result));
+        format!("No small change to one stat {aim}. {closest}; try --vary with a wider range.")
     }
 }
 
+fn change_table(balance: &Balance) -> Vec<Block> {
+    let changes = || balance.changes.iter().filter(|change| change.was.as_ref() != Some(&change.value));
+    let table = Table::of(changes())
+        .column("Any one of", |change| &change.path)
+        .column("From", |change| change.was.as_deref().unwrap_or_default())
+        .column("To", |change| &change.value)
+        .column("Gives", |change| rate_and_interval(&change.result));
+    let options: Vec<String> = changes().map(set_option).collect();
+    table.block().map_or(Vec::new(), |table| vec![table, Block::Code(options.join("\n"))])
+}
+
 fn chart(balance: &Balance) -> Chart {
-    let change = &balance.answer;
-    let values: Vec<&str> = change.points.iter().map(|point| point.value.as_str()).collect();
-    let (xs, x_labels, x_unit) = super::x_axis(&values);
-    let points = xs
-        .into_iter()
-        .zip(&change.points)
-        .map(|(x, point)| [x, 100.0 * point.result.rate, 100.0 * point.result.low, 100.0 * point.result.high])
-        .collect();
-    let (series, level) = (
-        vec![Series { name: String::new(), tone: Tone::Defender, points }],
-        Some((100.0 * balance.goal, format!("goal: {}", goal(balance)))),
-    );
+    let Change { path, points, .. } = &balance.answer;
+    let (axes, xs) = along(path, &points.iter().map(|point| point.value.as_str()).collect::<Vec<_>>());
+    let points = xs.into_iter().zip(points).map(|(x, point)| rate_at(x, point.result)).collect();
     let body = LineChart {
-        series,
-        x_axis: change.path.clone(),
+        series: vec![Series { name: String::new(), tone: Tone::Defender, points }],
         y_axis: balance.measure.clone(),
-        x_labels,
-        x_unit,
-        level,
+        level: Some((100.0 * balance.goal, format!("goal: {}", goal(balance)))),
         has_whiskers: true,
-        ..LineChart::default()
+        ..axes
     };
-    Chart::new(
-        format!("The search for {}", change.path),
-        "Whiskers are 95% intervals. They are shortest near the answer, where most battles were played.",
-        Body::Lines(body),
-    )
+    let note = "Whiskers are 95% intervals. They are shortest near the answer, where most battles were played.";
+    Chart::new(format!("The search for {path}"), note, Body::Lines(body))
 }

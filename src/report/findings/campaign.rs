@@ -1,120 +1,98 @@
 //! The report of `campaign`.
 
-use super::{Origin, figure, header, outcome_cells, outcome_header, rate_bar, rate_cells, rate_header, rests_on, text};
-use crate::analysis::{Campaign, Stage};
+use std::collections::HashSet;
+
+use super::plots::{WHISKERS, rate_bar, rate_bars};
+use super::{Origin, heroes};
+use crate::analysis::{Campaign, HeroResult, Stage};
 use crate::battle::plural;
-use crate::report::chart::{BarChart, Body, Tone};
-use crate::report::wording::{compact, listed, mean, rate_and_interval, thousands};
-use crate::report::{Block, Chart, Findings, Report, Section, Sheet};
-use crate::scenario::SIDES;
+use crate::report::chart::Tone;
+use crate::report::wording::{compact, first_few, listed, mean, rate_and_interval, thousands};
+use crate::report::{Block, Chart, Findings, Report, Section, Sheet, Table};
+use crate::scenario::side_called;
 
 impl Findings for Campaign {
-    const SHEETS: &'static [&'static str] = &["campaign"];
-    const CHARTS: &'static [&'static str] = &["campaign"];
+    const NAME: &'static str = "campaign";
 
     fn report(&self, origin: &Origin) -> Report {
-        let numbered =
-            || self.stages.iter().zip(1..).map(|(stage, number)| (format!("{number}. {}", stage.scenario), stage));
-        let row = |(name, stage): (String, &Stage)| {
-            vec![
-                name,
-                compact(&stage.wins),
-                compact(&stage.unbeaten),
-                mean(stage.start[side(stage)]),
-                mean(stage.survivors[side(stage)]),
-            ]
-        };
-        let bars = numbered()
-            .map(|(name, stage)| {
-                (name, vec![rate_bar(&stage.wins, Tone::Neutral), rate_bar(&stage.unbeaten, Tone::Defender)])
-            })
-            .collect();
-        let legend =
-            vec![(Tone::Neutral, "wins this battle".into()), (Tone::Defender, "has won every battle so far".into())];
-        let body = BarChart { rows: bars, axis: "Share of campaigns".into(), unit: "%", reach: 100.0, legend };
-        let chart = Chart::new(
-            format!("{} through the campaign", self.army),
-            format!("{} campaigns. Whiskers are 95% intervals.", thousands(self.basis.battles)),
-            Body::Bars(body),
-        );
-        let carried = numbered().filter(|(_, stage)| !stage.carried.is_empty()).map(|(name, stage)| {
-            format!("{name} gets the survivors of {}.", listed(&super::first_few(&stage.carried, 10)))
-        });
-        let stages = Section::new("Battle by battle")
-            .on_pages([Block::Chart("campaign", chart)])
-            .everywhere([Block::table(
-                &["Battle", "Wins", "Unbeaten so far", "Strength before", "After"],
-                numbered().map(row),
-            )])
-            .on_pages([Block::List(carried.collect())]);
-        let wins = self
-            .overall
-            .by_wins
-            .iter()
-            .enumerate()
-            .map(|(wins, rate)| vec![plural(wins, "win"), rate_and_interval(rate)]);
-        Report {
-            title: format!("The campaign of {}", self.army),
-            verdict: verdict(self),
-            sections: vec![
-                stages,
-                heroes(self),
-                Section::new("Overall").on_pages([Block::table(&["Battles won", "Share of campaigns"], wins)]),
-                rests_on(&self.basis, origin),
-            ],
-            warnings: self.basis.warnings.clone(),
-            sheets: vec![sheet(self)],
-        }
+        let by_wins = Table::of(self.overall.by_wins.iter().enumerate())
+            .column("Battles won", |(wins, _)| plural(wins, "win"))
+            .column("Share of campaigns", |(_, share)| rate_and_interval(share));
+        let sections = vec![
+            stages(self),
+            heroes::section("Each hero's risk over the whole campaign", heroes_at_last(self)),
+            Section::new("Overall").on_pages(by_wins.block()),
+        ];
+        Report::new(format!("The campaign of {}", self.army), verdict(self), sections, vec![sheet(self)])
+            .resting_on(&self.basis, origin)
     }
 }
 
-fn side(stage: &Stage) -> usize {
-    usize::from(stage.role != SIDES[0])
+fn numbered(campaign: &Campaign) -> impl Iterator<Item = (&Stage, u32)> {
+    campaign.stages.iter().zip(1..)
+}
+
+fn title((stage, number): (&Stage, u32)) -> String {
+    format!("{number}. {}", stage.scenario)
 }
 
 fn verdict(campaign: &Campaign) -> Vec<String> {
-    let overall = &campaign.overall;
-    let hardest = campaign.stages.iter().min_by_key(|stage| stage.wins.count).filter(|_| campaign.stages.len() > 1);
-    let sentences = [
-        format!("{} wins every battle of the campaign: {}.", campaign.army, rate_and_interval(&overall.wins_all)),
+    let Campaign { army, stages, overall, .. } = campaign;
+    let mut sentences = vec![
+        format!("{army} wins every battle of the campaign: {}.", rate_and_interval(&overall.wins_all)),
         format!("It wins the last: {}.", rate_and_interval(&overall.wins_last)),
     ];
+    if let Some(hardest) = stages.iter().min_by_key(|stage| stage.wins.count).filter(|_| stages.len() > 1) {
+        sentences.push(format!("The hardest is {}, at {}.", hardest.scenario, compact(&hardest.wins)));
+    }
     sentences
-        .into_iter()
-        .chain(hardest.map(|stage| format!("The hardest is {}, at {}.", stage.scenario, compact(&stage.wins))))
-        .collect()
+}
+
+fn stages(campaign: &Campaign) -> Section {
+    let table = Table::of(numbered(campaign))
+        .column("Battle", title)
+        .column("Wins", |(stage, _)| compact(&stage.wins))
+        .column("Unbeaten so far", |(stage, _)| compact(&stage.unbeaten))
+        .column("Strength before", |(stage, _)| mean(stage.start[side_called(stage.role)]))
+        .column("After", |(stage, _)| mean(stage.survivors[side_called(stage.role)]));
+    let carried = numbered(campaign).filter(|(stage, _)| !stage.carried.is_empty()).map(|(stage, number)| {
+        format!("{} gets the survivors of {}.", title((stage, number)), listed(first_few(&stage.carried, 10)))
+    });
+    Section::new("Battle by battle")
+        .chart("campaign", chart(campaign))
+        .everywhere(table.block())
+        .on_pages(Block::list(carried))
+}
+
+fn chart(campaign: &Campaign) -> Chart {
+    let bars = numbered(campaign).map(|(stage, number)| {
+        (title((stage, number)), vec![rate_bar(&stage.wins, Tone::Neutral), rate_bar(&stage.unbeaten, Tone::Defender)])
+    });
+    let legend =
+        vec![(Tone::Neutral, "wins this battle".into()), (Tone::Defender, "has won every battle so far".into())];
+    let note = format!("{} campaigns. {WHISKERS}", thousands(campaign.basis.battles));
+    Chart::new(format!("{} through the campaign", campaign.army), note, rate_bars(bars, "Share of campaigns", legend))
 }
 
 /// Each hero's risk by the end of the last battle that they are in.
-fn heroes(campaign: &Campaign) -> Section {
-    let mut last = Vec::new();
-    for hero in campaign.stages.iter().flat_map(|stage| &stage.heroes).rev() {
-        last.extend(
-            (!last.iter().any(|known: &crate::analysis::HeroResult| known.name == hero.name)).then(|| hero.clone()),
-        );
-    }
-    last.reverse();
-    Section { heading: "Each hero's risk over the whole campaign".into(), ..super::run::heroes(&last) }
+fn heroes_at_last(campaign: &Campaign) -> Vec<&HeroResult> {
+    let mut seen = HashSet::new();
+    let latest_first = campaign.stages.iter().flat_map(|stage| &stage.heroes).rev();
+    let mut heroes: Vec<&HeroResult> = latest_first.filter(|hero| seen.insert(&hero.name)).collect();
+    heroes.reverse();
+    heroes
 }
 
 fn sheet(campaign: &Campaign) -> Sheet {
-    let row = |(stage, number): (&Stage, u32)| {
-        let strengths =
-            [stage.start.attacker, stage.survivors.attacker, stage.start.defender, stage.survivors.defender]
-                .map(|strength| figure(strength.mean));
-        [figure(f64::from(number)), text(&stage.scenario), text(stage.role)]
-            .into_iter()
-            .chain(outcome_cells(&stage.outcomes))
-            .chain(rate_cells(&stage.unbeaten))
-            .chain(strengths)
-            .collect()
-    };
-    let strengths = header(&["attacker_start", "attacker_survivors", "defender_start", "defender_survivors"]);
-    let header = header(&["stage", "scenario", "role"])
-        .into_iter()
-        .chain(outcome_header())
-        .chain(rate_header("unbeaten"))
-        .chain(strengths)
-        .collect();
-    Sheet { name: "campaign", header, rows: campaign.stages.iter().zip(1..).map(row).collect() }
+    Sheet::of(numbered(campaign))
+        .number("stage", |(_, number)| f64::from(number))
+        .text("scenario", |(stage, _)| &stage.scenario)
+        .text("role", |(stage, _)| stage.role)
+        .outcomes(|(stage, _)| stage.outcomes)
+        .rate("unbeaten", |(stage, _)| stage.unbeaten)
+        .number("attacker_start", |(stage, _)| stage.start.attacker.mean)
+        .number("attacker_survivors", |(stage, _)| stage.survivors.attacker.mean)
+        .number("defender_start", |(stage, _)| stage.start.defender.mean)
+        .number("defender_survivors", |(stage, _)| stage.survivors.defender.mean)
+        .named("campaign")
 }

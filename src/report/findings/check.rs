@@ -1,42 +1,30 @@
 //! How a scenario was understood.
 
-use super::replay::map_text;
+use super::letter_map::{cell_of, letter_map};
+use super::run::force_rating;
 use crate::analysis::{Basis, target_name};
-use crate::battle::{Army, Arrival, Contingent, Orders, Plan, plural};
-use crate::field::{Edge, Terrain, Tiling};
-use crate::report::chart::{Body, MapChart};
-use crate::report::wording::{listed, thousands};
+use crate::battle::{Army, Arrival, Contingent, Orders, Plan, Token, plural};
+use crate::field::{Cell, Edge, Pos, Terrain, Tiling};
+use crate::report::chart::{Body, MapChart, Mark};
+use crate::report::wording::{first_few, listed, thousands};
 use crate::report::{Block, Chart, Report, Section};
 use crate::rules::{Card, Game};
 use crate::scenario::SIDES;
 
 pub fn check(game: &dyn Game, basis: &Basis) -> Report {
     let plan = game.plan();
-    let listed = |heading: &str, items: &[String]| {
-        Section::new(heading).everywhere((!items.is_empty()).then(|| Block::List(items.to_vec())))
-    };
-    let rule_of_thumb =
-        game.rule_of_thumb().map(|rating| Block::Text(super::run::force_rating(&rating, &basis.armies)));
-    Report {
-        title: plan.name.clone(),
-        verdict: vec![format!(
-            "{} is ready to run, under the {} rules, for at most {}.",
-            plan.name,
-            basis.rules,
-            plural(plan.max_rounds, "round")
-        )],
-        sections: vec![
-            Section::new("The armies")
-                .everywhere([Block::List((0..2).map(|side| army(game, side)).collect())])
-                .everywhere(rule_of_thumb),
-            Section::new("Unit cards").everywhere([Block::Cards(cards(game))]),
-            field_section(game, basis.seed),
-            listed("Not modelled, so these fight without it", &basis.not_modelled),
-            listed("Rulings in force (Evenfield's own, not the book's)", &basis.rulings),
-        ],
-        warnings: basis.warnings.clone(),
-        sheets: Vec::new(),
-    }
+    let rounds = plural(plan.max_rounds, "round");
+    let verdict = format!("{} is ready to run, under the {} rules, for at most {rounds}.", plan.name, basis.rules);
+    let sections = vec![
+        Section::new("The armies")
+            .everywhere(Block::list([army(game, 0), army(game, 1)]))
+            .everywhere(game.rule_of_thumb().map(|rule| Block::Text(force_rating(&rule, basis)))),
+        Section::new("Unit cards").everywhere([Block::Cards(cards(game))]),
+        field_section(game, basis.seed),
+        Section::new("Not modelled, so these fight without it").everywhere(Block::list(&basis.not_modelled)),
+        Section::new("Rulings in force (Evenfield's own, not the book's)").everywhere(Block::list(&basis.rulings)),
+    ];
+    Report::new(plan.name.clone(), vec![verdict], sections, Vec::new())
 }
 
 /// The map alone, for the workbench.
@@ -52,54 +40,45 @@ fn field_section(game: &dyn Game, seed: u64) -> Section {
         (least, most) if least == most => format!(" The lines start at a gap of {least}."),
         (least, most) => format!(" The gap between the lines is drawn from {least} to {most} for each battle."),
     };
-    let mut map = MapChart::new(plan);
-    map.marks = deployment
-        .tokens
-        .iter()
-        .map(|token| (crate::field::Cell { column: token.column, row: token.row }, token.side, 0.75))
-        .collect();
+    let mark = |token: &Token| Mark { cell: cell_of(token), side: token.side, size: 0.75 };
+    let map = MapChart::new(plan, deployment.tokens.iter().map(mark).collect());
+    let (columns, rows) = (plan.map.columns, plan.map.rows);
     Section::new("The field")
-        .everywhere([Block::Text(format!(
-            "{} × {} {cells}.{gap} This is how battle 1 starts:",
-            plan.map.columns, plan.map.rows
-        ))])
-        .in_terminal([Block::Code(map_text(plan, &deployment.tokens))])
-        .on_pages([Block::Chart(
-            "map",
-            Chart::new("Deployment", "Whatever is not fixed is drawn anew for each battle.", Body::Map(map)),
-        )])
-        .everywhere([Block::List(plan.map.terrain[2..].iter().map(terrain).chain(zones(plan)).collect())])
+        .everywhere([Block::Text(format!("{columns} × {rows} {cells}.{gap} This is how battle 1 starts:"))])
+        .in_terminal([Block::Code(letter_map(plan, &deployment.tokens))])
+        .chart("map", Chart::new("Deployment", "Whatever is not fixed is drawn anew for each battle.", Body::Map(map)))
+        .everywhere(Block::list(plan.map.terrain[2..].iter().map(terrain).chain(zones(plan))))
 }
 
 fn army(game: &dyn Game, side: usize) -> String {
     let (plan, [men, health]) = (game.plan(), game.side_strengths()[side]);
-    let Army { name, tactics, home, surprised, breaks_at, objectives: goals, .. } = &plan.armies[side];
-    let strength: Vec<String> = [(men, "individuals"), (health, "epic health")]
-        .iter()
-        .filter(|(total, _)| *total > 0)
-        .map(|(total, what)| format!("{} {what}", thousands(*total)))
-        .collect();
+    let Army { name, tactics, home, surprised, breaks_at, .. } = &plan.armies[side];
+    let units = plural(plan.units.iter().filter(|unit| unit.side == side).count(), "unit");
+    let parts = [(men, "individuals"), (health, "epic health")].into_iter().filter(|&(total, _)| total > 0);
+    let strength = listed(parts.map(|(total, what)| format!("{} {what}", thousands(total))));
+    let (role, ways) = (SIDES[side], ways_to_win(plan, side).join(", or "));
+    let mut text =
+        format!("{name} ({role}): {units}, {strength}; {tactics} tactics; home to the {home}. It wins if {ways}.");
+    if let Some(share) = breaks_at {
+        text += &format!(" It breaks at {share} lost.");
+    }
+    if surprised.probability() > 0.0 {
+        text += &format!(" It is surprised {:.0}% of the time.", 100.0 * surprised.probability());
+    }
+    text
+}
+
+fn ways_to_win(plan: &Plan, side: usize) -> Vec<String> {
+    let goals = &plan.armies[side].objectives;
     let ways = [
         goals.take.map(|zone| format!("it takes {}", plan.zones[zone].name)),
         goals.slay.map(|quota| format!("it slays {} of {}", quota.copies, plan.groups[quota.group].name)),
         goals.slay_hero.map(|hero| format!("it fells {}", plan.heroes[hero].name)),
         goals.survive.map(|round| format!("it still stands after round {round}")),
         goals.escape.map(|quota| format!("{} of {} escape", quota.copies, plan.groups[quota.group].name)),
+        Some("the enemy is beaten".into()),
     ];
-    let ways: Vec<String> = ways.into_iter().flatten().chain(["the enemy is beaten".into()]).collect();
-    let units = plural(plan.units.iter().filter(|unit| unit.side == side).count(), "unit");
-    let surprise = if surprised.probability() > 0.0 {
-        format!(" It is surprised {:.0}% of the time.", 100.0 * surprised.probability())
-    } else {
-        String::new()
-    };
-    let breaks = breaks_at.map_or(String::new(), |share| format!(" It breaks at {share} lost."));
-    format!(
-        "{name} ({}): {units}, {}; {tactics} tactics; home to the {home}. It wins if {}.{breaks}{surprise}",
-        SIDES[side],
-        listed(&strength),
-        ways.join(", or ")
-    )
+    ways.into_iter().flatten().collect()
 }
 
 fn terrain(terrain: &Terrain) -> String {
@@ -112,12 +91,8 @@ fn terrain(terrain: &Terrain) -> String {
         fortification,
         terrain.opens.as_ref().map(|dice| format!("opens in round {dice}")),
     ];
-    format!(
-        "{} is {}: {}",
-        terrain.letter,
-        terrain.name,
-        facts.into_iter().flatten().collect::<Vec<String>>().join(", ")
-    )
+    let facts: Vec<String> = facts.into_iter().flatten().collect();
+    format!("{} is {}: {}", terrain.letter, terrain.name, facts.join(", "))
 }
 
 fn zones(plan: &Plan) -> impl Iterator<Item = String> {
@@ -125,20 +100,20 @@ fn zones(plan: &Plan) -> impl Iterator<Item = String> {
 }
 
 /// Cells as ranges, each as tall as it can be and then as wide.
-fn cells(plan: &Plan, cells: &[crate::field::Pos]) -> String {
-    let mut cells: Vec<crate::field::Cell> = cells.iter().map(|&pos| plan.map.tiling.cell(pos)).collect();
+fn cells(plan: &Plan, cells: &[Pos]) -> String {
+    let mut cells: Vec<Cell> = cells.iter().map(|&pos| plan.map.tiling.cell(pos)).collect();
     cells.sort_by_key(|cell| (cell.column, cell.row));
-    let mut strips: Vec<_> = cells
-        .chunk_by(|a, b| a.column == b.column && a.row + 1 == b.row)
-        .map(|strip| (strip[0], strip[strip.len() - 1]))
-        .collect();
-    strips.sort_by_key(|(first, last)| (first.row, last.row, first.column));
-    let blocks = strips
-        .chunk_by(|a, b| (a.0.row, a.1.row, a.0.column + 1) == (b.0.row, b.1.row, b.0.column))
-        .map(|block| (block[0].0, block[block.len() - 1].1));
-    let ranges: Vec<String> =
-        blocks.map(|(first, last)| if first == last { first.to_string() } else { format!("{first}:{last}") }).collect();
-    super::first_few(&ranges, 8).join(", ")
+    let is_below = |a: &Cell, b: &Cell| a.column == b.column && a.row + 1 == b.row;
+    let mut strips: Vec<[Cell; 2]> = cells.chunk_by(is_below).map(|strip| [strip[0], strip[strip.len() - 1]]).collect();
+    strips.sort_by_key(|[top, bottom]| (top.row, bottom.row, top.column));
+    let is_beside = |[top, bottom]: &[Cell; 2], [next_top, next_bottom]: &[Cell; 2]| {
+        (top.row, bottom.row, top.column + 1) == (next_top.row, next_bottom.row, next_top.column)
+    };
+    let ranges = strips.chunk_by(is_beside).map(|block| {
+        let ([first, _], [_, last]) = (block[0], block[block.len() - 1]);
+        if first == last { first.to_string() } else { format!("{first}:{last}") }
+    });
+    first_few(ranges, 8).join(", ")
 }
 
 /// A card for each entry, and for each hero who is with a unit.
@@ -170,12 +145,8 @@ fn placement(plan: &Plan, entry: &Contingent) -> Card {
         Orders::Take(goal) => format!("take {}", zone(goal)),
         Orders::Escape(edge) => format!("escape by the {edge} edge"),
     };
-    let forts = entry
-        .site
-        .iter()
-        .flatten()
-        .filter(|&&pos| entry.holds_forts && plan.map.terrain_at(pos).fortification[entry.side] > 0)
-        .count();
+    let is_fort = |&pos: &Pos| plan.map.terrain_at(pos).fortification[entry.side] > 0;
+    let holds_a_fort = entry.holds_forts && entry.site.iter().flatten().any(is_fort);
     let arrives = match &entry.arrival {
         Arrival::AtStart => None,
         Arrival::InRound(dice, _) => Some(format!("in round {dice}")),
@@ -186,7 +157,7 @@ fn placement(plan: &Plan, entry: &Contingent) -> Card {
         ("Starts at", entry.site.as_ref().map(|site| cells(plan, site))),
         ("Arrives", arrives),
         ("Waves", (entry.waves > 1).then(|| format!("{}, {} apart", entry.waves, plural(entry.every, "round")))),
-        ("Orders", Some(if forts > 0 { format!("hold in a fortification, else {orders}") } else { orders })),
+        ("Orders", Some(if holds_a_fort { format!("hold in a fortification, else {orders}") } else { orders })),
         ("Target", target_name(plan, entry)),
         ("Breaks at", entry.breaks_at.map(|share| share.to_string())),
     ];

@@ -1,52 +1,23 @@
 //! The report of `compare`.
 
-use super::{
-    MOST_LISTED, Origin, figure, first_few, header, outcome_cells, outcome_header, rests_on, text, win_titles,
-};
+use super::plots::{difference_bar, difference_chart};
+use super::{MOST_LISTED, Origin, tactics, win_titles};
 use crate::analysis::{Comparison, Difference, VariantResult};
 use crate::battle::possessive;
-use crate::report::chart::{Bar, BarChart, Body, HeatChart, Tone};
-use crate::report::wording::{self, compact, listed, points, whole_percent};
-use crate::report::{Block, Chart, Findings, Report, Section, Sheet};
-use crate::scenario::Tactics;
+use crate::report::wording::{self, compact, first_few, listed, whole_rate};
+use crate::report::{Block, Findings, Report, Section, Sheet, Table};
+
+const MOST_PCS: usize = 6;
 
 impl Findings for Comparison {
-    const SHEETS: &'static [&'static str] = &["compare"];
+    const NAME: &'static str = "compare";
     const CHARTS: &'static [&'static str] = &["compare", "tactics"];
 
     fn report(&self, origin: &Origin) -> Report {
-        let [attacker, defender] = win_titles(&self.basis);
-        let shown = || self.variants.iter().enumerate().take(MOST_LISTED);
-        let row = |(index, variant): (usize, &VariantResult)| {
-            let judged = [wording::difference(&variant.difference), judgement(variant).into()];
-            [variant.name.clone(), compact(&variant.outcomes.attacker), compact(&variant.outcomes.defender)]
-                .into_iter()
-                .chain(if index == 0 { Default::default() } else { judged })
-                .collect()
-        };
-        let bars = shown()
-            .skip(1)
-            .map(|(_, variant)| (variant.name.clone(), vec![difference_bar(&variant.difference, "")]))
-            .collect();
-        let chart = difference_chart(
-            &self.basis,
-            format!("What each variant does to {} odds", possessive(&self.basis.armies.attacker)),
-            bars,
-        );
-        let odds = Section::new("The odds").on_pages([Block::Chart("compare", chart)]).everywhere([Block::table(
-            &["Variant", &attacker, &defender, "Change, in points", "Real?"],
-            shown().map(row),
-        )]);
-        let mut sections = vec![odds];
-        sections.extend(self.by_tactics().map(|_| tactics_table(self)));
-        sections.extend([Section::new("What it costs").on_pages([cost_table(self)]), rests_on(&self.basis, origin)]);
-        Report {
-            title: format!("Variants of {}", self.basis.scenario),
-            verdict: verdict(self),
-            sections,
-            warnings: self.basis.warnings.clone(),
-            sheets: vec![sheet(self)],
-        }
+        let cost = Section::new("What it costs").on_pages(cost_table(self));
+        let sections = [Some(odds(self)), tactics::section(self), Some(cost)].into_iter().flatten().collect();
+        Report::new(format!("Variants of {}", self.basis.scenario), verdict(self), sections, vec![sheet(self)])
+            .resting_on(&self.basis, origin)
     }
 }
 
@@ -62,165 +33,66 @@ fn judgement(variant: &VariantResult) -> &'static str {
 
 fn verdict(comparison: &Comparison) -> Vec<String> {
     let (base, others, army) = (&comparison.variants[0], &comparison.variants[1..], &comparison.basis.armies.attacker);
-    let mut real: Vec<&VariantResult> = others.iter().filter(|variant| variant.difference.real).collect();
+    let (mut real, unreal): (Vec<_>, Vec<_>) = others.iter().partition(|variant| variant.difference.real);
+    let (identical, noise): (Vec<_>, Vec<_>) = unreal.into_iter().partition(|variant| variant.identical);
     real.sort_by(|a, b| b.difference.mean.abs().total_cmp(&a.difference.mean.abs()));
-    let mut sentences = vec![match real.first() {
-        Some(most) => {
-            let [from, to] = [base, most].map(|variant| wording::whole_rate(&variant.outcomes.attacker));
-            format!(
-                "\"{}\" makes {} real difference: {army} wins {to}, against {from} in \"{}\".",
-                most.name,
-                if real.len() > 1 { "the largest" } else { "a" },
-                base.name
-            )
-        }
-        None => format!(
-            "No variant can be told apart from \"{}\", in which {army} wins {}.",
-            base.name,
-            wording::whole_rate(&base.outcomes.attacker)
-        ),
+    let quoted = |variant: &VariantResult| format!("\"{}\"", variant.name);
+    let (base_name, before) = (quoted(base), whole_rate(&base.outcomes.attacker));
+    let mut sentences = vec![if real.is_empty() {
+        format!("No variant can be told apart from {base_name}, in which {army} wins {before}.")
+    } else {
+        let largest = real.remove(0);
+        let (name, after) = (quoted(largest), whole_rate(&largest.outcomes.attacker));
+        let rank = if real.is_empty() { "a" } else { "the largest" };
+        format!("{name} makes {rank} real difference: {army} wins {after}, against {before} in {base_name}.")
     }];
-    let names = |variants: Vec<&VariantResult>| {
-        listed(&first_few(&variants.iter().map(|variant| format!("\"{}\"", variant.name)).collect::<Vec<String>>(), 4))
-    };
-    let of_kind =
-        |kind: &str| others.iter().filter(|variant| judgement(variant) == kind).collect::<Vec<&VariantResult>>();
-    let groups = [
-        ("Also real", real.into_iter().skip(1).collect()),
-        ("Within the noise", of_kind("within the noise")),
-        ("Changing nothing at all", of_kind("identical")),
-    ];
-    sentences.extend(
-        groups
-            .into_iter()
-            .filter(|(_, group)| !group.is_empty())
-            .map(|(label, group)| format!("{label}: {}.", names(group))),
-    );
+    for (label, group) in [("Also real", real), ("Within the noise", noise), ("Changing nothing at all", identical)] {
+        if !group.is_empty() {
+            sentences.push(format!("{label}: {}.", listed(first_few(group.into_iter().map(quoted), 4))));
+        }
+    }
     sentences
 }
 
-/// Coloured for the side that gains, or grey if the change is within the noise.
-pub fn difference_bar(difference: &Difference, label: &str) -> Bar {
-    let tone = if difference.real { Tone::of(usize::from(difference.mean < 0.0)) } else { Tone::Neutral };
-    Bar {
-        value: 100.0 * difference.mean,
-        low: 100.0 * difference.low,
-        high: 100.0 * difference.high,
-        tone,
-        text: format!("{label}{}", points(difference.mean)),
+fn odds(comparison: &Comparison) -> Section {
+    let (basis, shown) = (&comparison.basis, || comparison.variants.iter().take(MOST_LISTED));
+    let bars = shown().skip(1).map(|variant| (variant.name.clone(), vec![difference_bar(&variant.difference, "")]));
+    let title = format!("What each variant does to {} odds", possessive(&basis.armies.attacker));
+    let [attacker_wins, defender_wins] = win_titles(basis);
+    let unless_base = |index: usize, text: &str| if index == 0 { String::new() } else { text.into() };
+    let table = Table::of(shown().enumerate())
+        .column("Variant", |(_, variant)| &variant.name)
+        .column(attacker_wins, |(_, variant)| compact(&variant.outcomes.attacker))
+        .column(defender_wins, |(_, variant)| compact(&variant.outcomes.defender))
+        .column("Change, in points", |(index, variant)| unless_base(index, &wording::difference(&variant.difference)))
+        .column("Real?", |(index, variant)| unless_base(index, judgement(variant)));
+    Section::new("The odds").chart("compare", difference_chart(basis, title, bars)).everywhere(table.block())
+}
+
+fn cost_table(comparison: &Comparison) -> Option<Block> {
+    let mut table = Table::of(comparison.variants.iter().take(MOST_LISTED)).column("Variant", |variant| &variant.name);
+    for side in 0..2 {
+        let title = format!("{} losses", possessive(&comparison.basis.armies[side]));
+        table = table.column(title, |variant| wording::mean(variant.casualties[side]));
     }
-}
-
-pub fn difference_chart(basis: &crate::analysis::Basis, title: String, rows: Vec<(String, Vec<Bar>)>) -> Chart {
-    let legend = vec![
-        (Tone::Attacker, format!("helps {}", basis.armies.attacker)),
-        (Tone::Defender, format!("helps {}", basis.armies.defender)),
-        (Tone::Neutral, "within the noise".into()),
-    ];
-    let body = BarChart {
-        rows,
-        axis: format!("Change in {} win rate, in points", possessive(&basis.armies.attacker)),
-        unit: "",
-        reach: 1.0,
-        legend,
-    };
-    Chart::new(title, "All were played on the same dice. Whiskers are paired 95% intervals.", Body::Bars(body))
-}
-
-fn cost_table(comparison: &Comparison) -> Block {
-    let heroes: Vec<&String> =
-        comparison.variants[0].heroes.iter().filter(|hero| hero.pc).map(|hero| &hero.name).take(6).collect();
-    let titles = ["Variant".to_owned()]
-        .into_iter()
-        .chain((0..2).map(|side| format!("{} losses", possessive(&comparison.basis.armies[side]))))
-        .chain(heroes.iter().map(|name| format!("{name} lost")));
-    let row = |variant: &VariantResult| {
-        let risk = |name: &&String| {
-            variant.heroes.iter().find(|hero| hero.name == **name).map_or("absent".into(), |hero| compact(&hero.lost))
-        };
-        [variant.name.clone(), wording::mean(variant.casualties.attacker), wording::mean(variant.casualties.defender)]
-            .into_iter()
-            .chain(heroes.iter().map(risk))
-            .collect()
-    };
-    Block::Table(crate::report::Table {
-        header: titles.collect(),
-        rows: comparison.variants.iter().take(MOST_LISTED).map(row).collect(),
-    })
-}
-
-/// How much the odds depend on how the table plays.
-pub fn tactics_table(comparison: &Comparison) -> Section {
-    let (grid, armies) = (comparison.by_tactics().unwrap_or_default(), &comparison.basis.armies);
-    let rates = || grid.iter().flatten().map(|outcomes| outcomes.attacker.rate);
-    let (least, most) = (rates().fold(1.0, f64::min), rates().fold(0.0, f64::max));
-    let summary = format!(
-        "Depending on how each side is played, {} wins from {} to {}.",
-        armies.attacker,
-        whole_percent(least),
-        whole_percent(most)
-    );
-    let row = |(tactics, variants): (&Tactics, &Vec<&crate::analysis::OutcomeRates>)| {
-        [format!("{tactics} attacker")]
-            .into_iter()
-            .chain(variants.iter().map(|outcomes| compact(&outcomes.attacker)))
-            .collect()
-    };
-    let [attacker, defender] = win_titles(&comparison.basis);
-    let table = Block::table(
-        &[&attacker, "blunt defender", "sensible defender", "cunning defender"],
-        Tactics::ALL.iter().zip(&grid).map(row),
-    );
-    let shares = grid
-        .iter()
-        .map(|row| {
-            row.iter()
-                .map(|outcomes| Some(outcomes.decided(0)).filter(|rate| rate.of > 0).map(|rate| rate.rate))
-                .collect()
-        })
-        .collect();
-    let (rows, columns) = (header(Tactics::WORDS), header(Tactics::WORDS));
-    let body = HeatChart {
-        row_axis: format!("{} tactics", possessive(&armies.attacker)),
-        column_axis: format!("{} tactics", possessive(&armies.defender)),
-        rows,
-        columns,
-        shares,
-        ends: [defender, attacker],
-        has_fair_line: false,
-    };
-    let chart = Chart::new(
-        format!("{} share of the decided battles, by tactics", possessive(&armies.attacker)),
-        "In percent.",
-        Body::Heat(body),
-    );
-    Section::new("How the table plays")
-        .everywhere([Block::Text(summary), table])
-        .on_pages([Block::Chart("tactics", chart)])
+    for pc in comparison.variants[0].heroes.iter().filter(|hero| hero.pc).take(MOST_PCS) {
+        table = table.column(format!("{} lost", pc.name), |variant| {
+            variant.heroes.iter().find(|hero| hero.name == pc.name).map_or("absent".into(), |hero| compact(&hero.lost))
+        });
+    }
+    table.block()
 }
 
 fn sheet(comparison: &Comparison) -> Sheet {
-    let row = |variant: &VariantResult| {
-        let Difference { mean, low, high, .. } = variant.difference;
-        let rest = [mean, low, high, variant.casualties.attacker.mean, variant.casualties.defender.mean].map(figure);
-        [text(&variant.name)]
-            .into_iter()
-            .chain(outcome_cells(&variant.outcomes))
-            .chain(rest)
-            .chain([text(judgement(variant))])
-            .collect()
-    };
-    let rest = header(&[
-        "difference",
-        "difference_low",
-        "difference_high",
-        "attacker_casualties",
-        "defender_casualties",
-        "judgement",
-    ]);
-    Sheet {
-        name: "compare",
-        header: ["variant".into()].into_iter().chain(outcome_header()).chain(rest).collect(),
-        rows: comparison.variants.iter().map(row).collect(),
-    }
+    Sheet::of(&comparison.variants)
+        .text("variant", |variant| &variant.name)
+        .outcomes(|variant| variant.outcomes)
+        .estimate("difference", |variant| {
+            let Difference { mean, low, high, .. } = variant.difference;
+            Some([mean, low, high])
+        })
+        .number("attacker_casualties", |variant| variant.casualties.attacker.mean)
+        .number("defender_casualties", |variant| variant.casualties.defender.mean)
+        .text("judgement", judgement)
+        .named("compare")
 }

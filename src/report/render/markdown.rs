@@ -56,10 +56,9 @@ fn block(block: &Block) -> String {
 impl Report {
     pub fn markdown(&self) -> String {
         let mut parts = vec![format!("# {}", escaped(&self.title)), escaped(&self.verdict.join(" "))];
-        for section in self.sections.iter().filter(|section| section.blocks_except(Shown::InTerminal).next().is_some())
-        {
-            parts.push(format!("## {}", escaped(&section.heading)));
-            parts.extend(section.blocks_except(Shown::InTerminal).map(block));
+        for (heading, blocks) in self.sections_except(Shown::InTerminal) {
+            parts.push(format!("## {}", escaped(heading)));
+            parts.extend(blocks.into_iter().map(block));
         }
         parts.join("\n\n") + "\n"
     }

@@ -3,13 +3,15 @@
 mod csv;
 mod html;
 mod markdown;
+mod stepper;
 mod text;
 
 use rayon::prelude::*;
 
 pub use self::csv::{battle_header, battle_row};
+pub use self::html::STYLE;
 use super::chart::WIDE;
-use super::{Findings, Report};
+use super::{Chart, Findings, Report};
 
 pub type FileName = String;
 
@@ -19,17 +21,12 @@ pub fn plain(text: &str) -> String {
         letter.is_control()
             || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
     };
-    text.chars()
-        .map(|letter| {
-            if matches!(letter, '\n' | '\t' | '\r') {
-                ' '
-            } else if is_hidden(letter) {
-                '\u{fffd}'
-            } else {
-                letter
-            }
-        })
-        .collect()
+    let shown = |letter: char| match letter {
+        '\n' | '\t' | '\r' => ' ',
+        _ if is_hidden(letter) => char::REPLACEMENT_CHARACTER,
+        _ => letter,
+    };
+    text.chars().map(shown).collect()
 }
 
 /// The same, keeping the line breaks.
@@ -48,14 +45,10 @@ impl Report {
     /// The CSV files, the charts and the pages.
     pub fn files(&self, markdown: bool) -> Vec<(FileName, Vec<u8>)> {
         let charts: Vec<_> = self.charts().collect();
-        let pictures = || {
-            charts
-                .par_iter()
-                .flat_map_iter(|(name, chart)| {
-                    [(format!("{name}.svg"), chart.svg(WIDE).into_bytes()), (format!("{name}.png"), chart.png())]
-                })
-                .collect()
+        let draw = |&(name, chart): &(&str, &Chart)| {
+            [(format!("{name}.svg"), chart.svg(WIDE).into_bytes()), (format!("{name}.png"), chart.png())]
         };
+        let pictures = || charts.par_iter().flat_map_iter(draw).collect();
         let (mut files, page): (Vec<(FileName, Vec<u8>)>, String) = rayon::join(pictures, || self.html());
         files.extend(self.sheets.iter().map(|sheet| (format!("{}.csv", sheet.name), sheet.csv())));
         files.push(("report.html".into(), page.into_bytes()));

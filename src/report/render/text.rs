@@ -4,6 +4,7 @@ use comfy_table::{CellAlignment, presets};
 
 use super::{plain, plain_lines};
 use crate::report::{Block, Report, Shown, Table};
+use crate::rules::Card;
 
 /// A longer name is cut, so that one name cannot push a table off the screen.
 const WIDEST_CELL: usize = 34;
@@ -26,32 +27,29 @@ fn table(Table { header, rows }: &Table) -> String {
         .set_header(header.iter().map(cell))
         .add_rows(rows.iter().map(|row| row.iter().map(cell)));
     for (index, column) in table.column_iter_mut().enumerate() {
-        column.set_padding((2, 0)).set_cell_alignment(if index == 0 {
-            CellAlignment::Left
-        } else {
-            CellAlignment::Right
-        });
+        let alignment = if index == 0 { CellAlignment::Left } else { CellAlignment::Right };
+        column.set_padding((2, 0)).set_cell_alignment(alignment);
     }
     table.trim_fmt()
 }
 
+fn card(name: &str, card: &Card, width: usize) -> String {
+    let hanging = " ".repeat(19);
+    let stats = card.iter().map(|(label, value)| paragraph(value, width, (&format!("    {label:<14} "), &hanging)));
+    format!("  {}\n{}", plain(name), lines(stats))
+}
+
+fn lines(lines: impl Iterator<Item = String>) -> String {
+    lines.collect::<Vec<String>>().join("\n")
+}
+
 fn block(block: &Block, width: usize) -> Option<String> {
-    let lines = |lines: Vec<String>| lines.join("\n");
     Some(match block {
         Block::Text(text) => paragraph(text, width, ("", "")),
-        Block::List(items) => lines(items.iter().map(|item| paragraph(item, width, ("  - ", "    "))).collect()),
+        Block::List(items) => lines(items.iter().map(|item| paragraph(item, width, ("  - ", "    ")))),
         Block::Table(rows) => table(rows),
         Block::Code(code) => textwrap::indent(&plain_lines(code), "  "),
-        Block::Cards(cards) => lines(
-            (cards.iter())
-                .map(|(name, card)| {
-                    let stats = card
-                        .iter()
-                        .map(|(label, value)| paragraph(value, width, (&format!("    {label:<14} "), &" ".repeat(19))));
-                    format!("  {}\n{}", plain(name), lines(stats.collect()))
-                })
-                .collect(),
-        ),
+        Block::Cards(cards) => lines(cards.iter().map(|(name, stats)| card(name, stats, width))),
         Block::Chart(..) | Block::Replay(_) => return None,
     })
 }
@@ -60,14 +58,9 @@ impl Report {
     /// The verdict and then the main findings, with headings if `headings`.
     pub fn text(&self, width: usize, headings: bool) -> String {
         let mut parts = vec![paragraph(&self.verdict.join(" "), width, ("", ""))];
-        for section in &self.sections {
-            let blocks: Vec<String> = section
-                .blocks_except(Shown::OnPages)
-                .filter_map(|one| block(one, width))
-                .filter(|text| !text.is_empty())
-                .collect();
-            let heading = if headings { format!("{}\n", plain(&section.heading)) } else { String::new() };
-            parts.extend((!blocks.is_empty()).then(|| heading + &blocks.join("\n")));
+        for (heading, blocks) in self.sections_except(Shown::OnPages) {
+            let blocks = blocks.into_iter().filter_map(|one| block(one, width));
+            parts.push(lines(headings.then(|| plain(heading)).into_iter().chain(blocks)));
         }
         parts.join("\n\n") + "\n"
     }

@@ -1,0 +1,65 @@
+//! The closing section of every report: what a reader needs to judge the result, and to get it again.
+
+use super::MOST_LISTED;
+use crate::analysis::Basis;
+use crate::report::wording::{first_few, thousands};
+use crate::report::{Block, Report, Section};
+
+/// A page quotes at most so many scenarios, of at most so many bytes.
+const MOST_QUOTED: usize = 5;
+const LONGEST_QUOTED: usize = 100_000;
+
+/// How to get a result again.
+pub struct Origin {
+    pub command: String,
+    /// The name and the text of each scenario.
+    pub files: Vec<(String, String)>,
+}
+
+impl Report {
+    /// Adds the closing section and the warnings.
+    pub(super) fn resting_on(mut self, basis: &Basis, origin: &Origin) -> Self {
+        self.sections.push(section(basis, origin));
+        Self { warnings: basis.warnings.clone(), ..self }
+    }
+}
+
+fn section(basis: &Basis, origin: &Origin) -> Section {
+    let (facts, rulings) = (facts(basis), basis.rulings.len());
+    Section::new("What it rests on")
+        .in_terminal([Block::Text(format!("{facts} `evenfield check` lists our {rulings} rulings in play."))])
+        .on_pages([Block::Text(facts)])
+        .everywhere(titled_list("Not modelled, so these fight without it:", &basis.not_modelled))
+        .on_pages(titled_list("Warnings:", &basis.warnings))
+        .on_pages(titled_list("Rulings in play. These are Evenfield's own, and not the book's:", &basis.rulings))
+        .on_pages([
+            Block::Text("Intervals are 95% intervals. This command gives the same numbers:".into()),
+            Block::Code(origin.command.clone()),
+        ])
+        .on_pages(origin.files.iter().take(MOST_QUOTED).flat_map(|(name, text)| quote(name, text)))
+}
+
+fn facts(basis: &Basis) -> String {
+    let Basis { version, rules, seed, .. } = basis;
+    let tactics = match (&basis.tactics.attacker, &basis.tactics.defender) {
+        (attacker, defender) if attacker == defender => format!("both sides {attacker}"),
+        (attacker, defender) => format!("attacker {attacker}, defender {defender}"),
+    };
+    let battles = thousands(basis.battles);
+    let mut facts = format!("Evenfield {version}, {rules} rules, seed {seed}, {battles} battles. Tactics: {tactics}.");
+    if !basis.targets.is_empty() {
+        facts += &format!(" Targets: {}.", first_few(&basis.targets, 6).join("; "));
+    }
+    facts
+}
+
+fn titled_list(title: &str, items: &[String]) -> Vec<Block> {
+    Block::list(first_few(items, MOST_LISTED)).map_or(Vec::new(), |list| vec![Block::Text(title.into()), list])
+}
+
+fn quote(name: &str, text: &str) -> Vec<Block> {
+    if text.len() > LONGEST_QUOTED {
+        return vec![Block::Text(format!("{name} is too long to quote here."))];
+    }
+    vec![Block::Text(format!("{name}:")), Block::Code(text.into())]
+}

@@ -1,0 +1,96 @@
+//! What each army loses, and where.
+
+use crate::analysis::{Losses, Run, SideResult};
+use crate::batch::Histogram;
+use crate::report::chart::{Body, LineChart, MapChart, Mark, Reading, Series, Tone};
+use crate::report::wording::{capital, mean_of, number, thousands, usual_range};
+use crate::report::{Block, Chart, Table};
+
+const MOST_STEPS: i64 = 20;
+
+/// An army's men, or its epic health.
+#[derive(Clone, Copy)]
+struct Part<'a> {
+    army: &'a SideResult,
+    losses: Losses,
+    is_epic: bool,
+}
+
+fn parts(army: &SideResult) -> impl Iterator<Item = Part<'_>> {
+    let both = [(army.men, false), (army.epic_health, true)];
+    both.into_iter().filter_map(move |(losses, is_epic)| Some(Part { army, losses: losses?, is_epic }))
+}
+
+/// A chart follows an army's men, or if it has none its epic health.
+pub fn series_name(army: &SideResult) -> String {
+    if army.men.is_some() { army.name.clone() } else { format!("{} (health)", army.name) }
+}
+
+pub fn table(run: &Run) -> Option<Block> {
+    Table::of((0..2).flat_map(|side| parts(&run.sides[side])))
+        .column("Army", |part| format!("{}{}", part.army.name, if part.is_epic { ": epic health" } else { "" }))
+        .column("Start", |part| thousands(part.losses.start))
+        .column(format!("Mean {}", run.system.casualties), |part| mean_of(&part.losses.casualties))
+        .column("9 battles in 10", |part| usual_range(&part.losses.casualties))
+        .column("When it wins", |part| match &part.army.casualties_given_victory {
+            _ if part.is_epic && part.army.men.is_some() => String::new(),
+            Some(casualties) => mean_of(casualties),
+            None => "never wins".into(),
+        })
+        .block()
+}
+
+pub fn summary(run: &Run) -> String {
+    let lost = |Part { losses, is_epic, .. }| {
+        let measure = if is_epic { " epic health" } else { "" };
+        format!("{} of {}{measure}", mean_of(&losses.casualties), thousands(losses.start))
+    };
+    let armies = [&run.sides.attacker, &run.sides.defender]
+        .map(|army| format!("{} {}", army.name, parts(army).map(lost).collect::<Vec<_>>().join(" and ")));
+    format!("Mean {}: {}.", run.system.casualties, armies.join("; "))
+}
+
+pub fn chart(run: &Run) -> Chart {
+    let histograms = run.tally.sides.each_ref().map(|side| side.apart.first().unwrap_or(&side.casualties));
+    // A small army has fewer possible losses than steps, and would leave some of them empty.
+    let steps = histograms.iter().map(|histogram| histogram.most).fold(MOST_STEPS, i64::min).max(1);
+    let series = [0, 1].map(|side| Series {
+        name: series_name(&run.sides[side]),
+        tone: Tone::of(side),
+        points: distribution(histograms[side], steps, run.basis.battles),
+    });
+    let peak = series.iter().flat_map(|series| &series.points).map(|point| point.value).fold(1.0, f64::max);
+    let body = LineChart {
+        series: series.into(),
+        x_axis: format!("{}, as a share of the army", capital(run.system.casualties)),
+        x_unit: "%",
+        y_most: (peak * 1.08).min(100.0),
+        ..LineChart::default()
+    };
+    let step = 100.0 / steps as f64;
+    let note = format!("Each point counts the battles whose losses are nearest to it, in steps of {step:.0}%.");
+    Chart::new("How heavy the losses are, battle by battle", note, Body::Lines(body))
+}
+
+/// The percentage of the battles at each step from no losses to all, shaded down to the axis.
+fn distribution(losses: &Histogram, steps: i64, battles: u64) -> Vec<Reading> {
+    let (mut shares, most) = (vec![0.0; steps as usize + 1], losses.most.max(1));
+    for (lost, count) in losses.counts() {
+        let nearest_step = (2 * lost * steps + most) / (2 * most);
+        shares[nearest_step as usize] += 100.0 * count as f64 / battles as f64;
+    }
+    let reading = |(step, value)| Reading { x: 100.0 * step as f64 / steps as f64, value, low: 0.0, high: value };
+    shares.into_iter().enumerate().map(reading).collect()
+}
+
+pub fn map(run: &Run) -> Option<Chart> {
+    let plan = run.game.plan();
+    let losses = run.tally.losses.by_cell(plan);
+    let most = *losses.values().flatten().max()? as f64;
+    let marks = losses.iter().flat_map(|(&pos, lost)| {
+        [0, 1].map(|side| Mark { cell: plan.map.tiling.cell(pos), side, size: lost[side] as f64 / most })
+    });
+    let largest = number(most / run.basis.battles as f64);
+    let note = format!("A mark's area is the mean loss in that cell; the largest is {largest} a battle.");
+    Some(Chart::new("Where the losses fall", note, Body::Map(MapChart::new(plan, marks.collect()))))
+}

@@ -1,0 +1,67 @@
+//! Who wins, and whether the book's rule of thumb says the same.
+
+use crate::analysis::{Basis, Run};
+use crate::battle::Outcome;
+use crate::report::chart::Tone;
+use crate::report::findings::plots::{WHISKERS, rate_bar, rate_bars};
+use crate::report::findings::win_titles;
+use crate::report::wording::{self, number, thousands, whole_rate};
+use crate::report::{Block, Chart, Section, Sheet, Table};
+use crate::rules::RuleOfThumb;
+
+/// A side is favoured from this ratio of force ratings, and from this share of the decided battles.
+const FAVOURED_RATIO: f64 = 1.1;
+const FAVOURED_SHARE: f64 = 0.6;
+
+pub fn section(run: &Run) -> Section {
+    let [attacker_wins, defender_wins] = win_titles(&run.basis);
+    let (names, rates) = ([&attacker_wins, &defender_wins, "Draw", "Stalemate"], run.outcomes.all());
+    let bars = (0..rates.len()).map(|index| (names[index].into(), vec![rate_bar(&rates[index], Tone::of(index))]));
+    let chart = Chart::new(
+        format!("Who wins: {}", run.basis.scenario),
+        format!("{} battles. {WHISKERS}", thousands(run.basis.battles)),
+        rate_bars(bars, "Share of battles", Vec::new()),
+    );
+    let table = Table::of(names.into_iter().zip(&rates))
+        .column("Outcome", |(name, _)| name)
+        .column("Share", |(_, rate)| wording::rate(rate))
+        .column("95% interval", |(_, rate)| wording::interval(rate));
+    let rule_of_thumb =
+        |rating: &RuleOfThumb| Block::Text(format!("{} {}", force_rating(rating, &run.basis), agreement(rating, run)));
+    Section::new("Outcomes")
+        .chart("outcomes", chart)
+        .everywhere(table.block())
+        .everywhere(run.force_rating.as_ref().map(rule_of_thumb))
+}
+
+/// The d20 book's rule of thumb.
+pub fn force_rating(rule: &RuleOfThumb, basis: &Basis) -> String {
+    let [attacker, defender] = [0, 1].map(|side| {
+        format!("{} {} ({} a unit)", basis.armies[side], number(rule.rating[side]), number(rule.per_unit[side]))
+    });
+    let ([attackers, defenders], [even_attackers, even_defenders]) =
+        (rule.men.map(thousands), rule.even_fight.map(thousands));
+    format!(
+        "The book's force rating is {attacker} against {defender}, so it calls {even_attackers} against {defenders} \
+         an even fight, or {attackers} against {even_defenders}."
+    )
+}
+
+fn agreement(rule: &RuleOfThumb, run: &Run) -> String {
+    let Some(share) = run.outcomes.decided(0).if_any() else { return "No battle was decided.".into() };
+    let by_book = (0..2).find(|&side| rule.rating[side] / rule.rating[side ^ 1] > FAVOURED_RATIO);
+    let by_play = (0..2).find(|&side| run.outcomes.decided(side).rate > FAVOURED_SHARE);
+    let found = format!("{} takes {} of the decided battles", run.basis.armies.attacker, whole_rate(&share));
+    match by_book {
+        _ if by_book == by_play => format!("The simulation agrees: {found}."),
+        Some(side) => format!("That favours {}, but it misleads here: {found}.", run.basis.armies[side]),
+        None => format!("That is about even, but it misleads here: {found}."),
+    }
+}
+
+pub fn sheet(run: &Run) -> Sheet {
+    Sheet::of(Outcome::ALL.iter().zip(run.outcomes.all()))
+        .text("outcome", |(outcome, _)| outcome)
+        .counted_rate(|(_, rate)| rate)
+        .named("outcomes")
+}
