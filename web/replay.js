@@ -20,9 +20,12 @@ function drawToken({ names, grid }, [name, side, column, row, facing, strength, 
   });
   token.append(
     svgElement("title", {}, `${names[name]}: ${strength}${routed ? ", routed" : ""}`),
-    side === 0 ? svgElement("circle", { r: 1.15 }) : svgElement("rect", { x: -1.05, y: -1.05, width: 2.1, height: 2.1 }),
+    side === 0
+      ? svgElement("circle", { r: 1.15 })
+      : svgElement("rect", { x: -1.05, y: -1.05, width: 2.1, height: 2.1 }),
   );
-  if (shift > 0) token.append(svgElement("path", { class: "nose", d: "M1 -.4 1.5 0 1 .4Z", transform: `rotate(${-60 * facing})` }));
+  if (shift > 0)
+    token.append(svgElement("path", { class: "nose", d: "M1 -.4 1.5 0 1 .4Z", transform: `rotate(${-60 * facing})` }));
   if (size >= 16) token.append(svgElement("text", {}, strength));
   return token;
 }

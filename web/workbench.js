@@ -14,7 +14,8 @@ function element(tag, properties = {}, ...children) {
   return made;
 }
 const button = (text, onclick) => element("button", { type: "button", onclick }, text);
-const describe = ({ place, message, help }) => [place && `${place}: `, message, help && `\n${help}`].filter(Boolean).join("");
+const describe = ({ place, message, help }) =>
+  [place && `${place}: `, message, help && `\n${help}`].filter(Boolean).join("");
 const say = (text) => ($("message").textContent = text);
 
 // Gives the answer, or nothing if it was refused or is out of date.
@@ -30,7 +31,8 @@ async function ask(call, question) {
 
 /** @type {(rate: { count: number, rate: number, low: number, high: number }) => string} */
 function percent({ count, rate, low, high }) {
-  if (rate < 0.001 || rate > 0.999) return count === 0 ? "no wins" : rate === 1 ? "every win" : rate < 0.5 ? "<0.1%" : ">99.9%";
+  if (rate < 0.001 || rate > 0.999)
+    return count === 0 ? "no wins" : rate === 1 ? "every win" : rate < 0.5 ? "<0.1%" : ">99.9%";
   return `${(100 * rate).toFixed(1)}% ±${(50 * (high - low)).toFixed(1)}`;
 }
 
@@ -61,8 +63,12 @@ function showProblems(problems) {
     $("text").setSelectionRange(start, start + lines[line - 1].length);
     $(`line-${line}`).scrollIntoView({ block: "center" });
   };
-  const item = (problem) => element("li", {}, problem.line && button(`Line ${problem.line}`, () => goTo(problem.line)), describe(problem));
-  const mark = (line, index) => (problems.some((problem) => problem.line === index + 1) ? element("mark", { id: `line-${index + 1}` }, `${line}\n`) : `${line}\n`);
+  const item = (problem) =>
+    element("li", {}, problem.line && button(`Line ${problem.line}`, () => goTo(problem.line)), describe(problem));
+  const mark = (line, index) =>
+    problems.some((problem) => problem.line === index + 1)
+      ? element("mark", { id: `line-${index + 1}` }, `${line}\n`)
+      : `${line}\n`;
   $("problems").replaceChildren(...problems.map(item));
   $("marks").replaceChildren(...lines.map(mark));
   document.body.classList.toggle("stale", problems.length > 0);
@@ -74,7 +80,9 @@ let queue = Promise.resolve();
 function change(question, { redraw = true, message = "" } = {}) {
   state.latest = question;
   queue = queue.then(async () => {
-    const isReplaced = question.typed ? "text" in state.latest : !redraw && state.latest.edit?.path === question.edit?.path;
+    const isReplaced = question.typed
+      ? "text" in state.latest
+      : !redraw && state.latest.edit?.path === question.edit?.path;
     if (state.latest !== question && isReplaced) return;
     const checked = await ask("check", question);
     if (!checked) return;
@@ -103,7 +111,11 @@ async function makeFair(path) {
 /** @type {(value: any) => string} */
 function typed(value) {
   if (Array.isArray(value)) return value.map(typed).join(", ");
-  return typeof value === "object" ? `{ ${Object.entries(value).map(([key, item]) => `${key} = ${JSON.stringify(item)}`).join(", ")} }` : String(value);
+  return typeof value === "object"
+    ? `{ ${Object.entries(value)
+        .map(([key, item]) => `${key} = ${JSON.stringify(item)}`)
+        .join(", ")} }`
+    : String(value);
 }
 
 /** @type {(name: string, kind: Json, box: HTMLInputElement, set: Function) => HTMLElement | undefined} */
@@ -112,7 +124,14 @@ function slider(name, kind, box, set) {
   if (number === undefined) return;
   const min = Math.max(kind.minimum ?? 0, Math.min(0, Number(number) - 5));
   const max = unit ? 100 : Math.min(kind.maximum ?? Infinity, Math.max(10, Math.ceil(3 * Number(number))));
-  const range = element("input", { type: "range", id: `${box.id}:slider`, min, max, step: kind.type === "number" ? 0.1 : 1, ariaLabel: `${name} slider` });
+  const range = element("input", {
+    type: "range",
+    id: `${box.id}:slider`,
+    min,
+    max,
+    step: kind.type === "number" ? 0.1 : 1,
+    ariaLabel: `${name} slider`,
+  });
   range.value = number;
   range.oninput = () => set((box.value = range.value + unit), { redraw: false });
   return range;
@@ -125,34 +144,75 @@ function field(name, schema, value, path) {
   const [record, label] = [forms.find((form) => form.properties), name.replaceAll("_", " ")];
   const kind = forms.find((form) => !form.properties && form.type !== "array");
   if (record && !kind) {
-    const items = Array.isArray(value) ? value.map((item, index) => [`${label} ${index + 1}`, item, `${path}.${index + 1}`]) : [[label, value ?? {}, path]];
-    return items.map(([title, item, at]) => element("fieldset", {}, element("legend", {}, title), fields(record, item, at, ["bonus", "damage"])));
+    const items = Array.isArray(value)
+      ? value.map((item, index) => [`${label} ${index + 1}`, item, `${path}.${index + 1}`])
+      : [[label, value ?? {}, path]];
+    return items.map(([title, item, at]) =>
+      element("fieldset", {}, element("legend", {}, title), fields(record, item, at, ["bonus", "damage"])),
+    );
   }
   const set = (text, options) => edit({ do: "set", path, value: String(text) }, options);
-  const row = (...controls) => element("div", { className: "row", title: schema.description }, element("label", { htmlFor: path }, label), controls);
-  if (kind.type === "boolean") return row(element("input", { type: "checkbox", id: path, checked: value ?? schema.default, onchange: (event) => set(event.target.checked) }));
+  const row = (...controls) =>
+    element(
+      "div",
+      { className: "row", title: schema.description },
+      element("label", { htmlFor: path }, label),
+      controls,
+    );
+  if (kind.type === "boolean")
+    return row(
+      element("input", {
+        type: "checkbox",
+        id: path,
+        checked: value ?? schema.default,
+        onchange: (event) => set(event.target.checked),
+      }),
+    );
   if (kind.enum && forms.length === 1) {
-    const options = ["", ...kind.enum].map((word) => new Option(word || `(${schema.default ?? "default"})`, word, false, word === String(value).toLowerCase()));
+    const options = ["", ...kind.enum].map(
+      (word) =>
+        new Option(word || `(${schema.default ?? "default"})`, word, false, word === String(value).toLowerCase()),
+    );
     return row(element("select", { id: path, onchange: (event) => set(event.target.value) }, options));
   }
   const placeholder = schema.default ?? "";
-  const box = element("input", { type: "text", id: path, value: value === undefined ? "" : typed(value), placeholder, onchange: () => set(box.value) });
-  const isNumber = (kind.type !== "string" || kind.pattern) && /^[+-]?\d/.test(box.value || placeholder) && !Array.isArray(value);
-  const fair = Object.assign(button("Make it fair", () => makeFair(path)), { id: `${path}:fair` });
+  const box = element("input", {
+    type: "text",
+    id: path,
+    value: value === undefined ? "" : typed(value),
+    placeholder,
+    onchange: () => set(box.value),
+  });
+  const isNumber =
+    (kind.type !== "string" || kind.pattern) && /^[+-]?\d/.test(box.value || placeholder) && !Array.isArray(value);
+  const fair = Object.assign(
+    button("Make it fair", () => makeFair(path)),
+    { id: `${path}:fair` },
+  );
   return isNumber ? row(box, slider(label, kind, box, set), fair) : row(box);
 }
 
 /** @type {(title: string, key: string, ...children: any[]) => HTMLElement} */
 function section(title, key, ...children) {
   const ontoggle = ({ target }) => (target.open ? state.open.add(key) : state.open.delete(key));
-  return element("details", { open: state.open.has(key), ontoggle }, element("summary", { id: `${key}:summary` }, title), children.flat());
+  return element(
+    "details",
+    { open: state.open.has(key), ontoggle },
+    element("summary", { id: `${key}:summary` }, title),
+    children.flat(),
+  );
 }
 
 // The fields that have a value or are among the `usual`, and the rest folded away.
 /** @type {(schema: Json, values: Json, path: string, usual: string[]) => (HTMLElement | false)[]} */
 function fields(schema, values, path, usual) {
-  const all = Object.entries(schema.properties).filter(([name, own]) => name !== "units" && name !== "layout" && typeof own.additionalProperties !== "object");
-  const draw = (isShown) => all.filter(([name]) => (name in values || usual.includes(name)) === isShown).flatMap(([name, own]) => field(name, own, values[name], `${path}.${name}`));
+  const all = Object.entries(schema.properties).filter(
+    ([name, own]) => name !== "units" && name !== "layout" && typeof own.additionalProperties !== "object",
+  );
+  const draw = (isShown) =>
+    all
+      .filter(([name]) => (name in values || usual.includes(name)) === isShown)
+      .flatMap(([name, own]) => field(name, own, values[name], `${path}.${name}`));
   const more = draw(false);
   return [...draw(true), more.length > 0 && section("More fields", `${path}:more`, more)];
 }
@@ -162,33 +222,64 @@ function drawSide(side, schema, library) {
   const unitSchema = schema.properties.units.anyOf[1];
   const withDefaults = state.forms.stats.filter((stat) => "default" in (unitSchema.properties[stat] ?? {}));
   const unit = ({ title, path, values }) => {
-    const actions = [!values.hero && button("Copy", () => edit({ do: "copy", path })), button("Remove", () => edit({ do: "remove", path }))];
+    const actions = [
+      !values.hero && button("Copy", () => edit({ do: "copy", path })),
+      button("Remove", () => edit({ do: "remove", path })),
+    ];
     const usual = values.hero ? [] : ["name", "count", "copies", ...withDefaults];
-    return section(title, path, fields(unitSchema, values, path, usual), element("div", { className: "actions" }, actions));
+    return section(
+      title,
+      path,
+      fields(unitSchema, values, path, usual),
+      element("div", { className: "actions" }, actions),
+    );
   };
-  const kinds = element("select", { id: `${side.path}:kind`, ariaLabel: `Type of unit to add to the ${side.path}` }, library.map((type, index) => new Option(type.name, String(index))));
+  const kinds = element(
+    "select",
+    { id: `${side.path}:kind`, ariaLabel: `Type of unit to add to the ${side.path}` },
+    library.map((type, index) => new Option(type.name, String(index))),
+  );
   const add = button("Add unit", () => {
     state.open.add(`${side.path}.units.${side.units.length + 1}`);
     edit({ do: "add", side: side.path, ...library[kinds.value] });
   });
   add.id = `${side.path}:add`;
   const heading = element("h2", {}, side.values.name ? `${side.values.name} (${side.path})` : `The ${side.path}`);
-  const orders = section("Name, tactics and objectives", side.path, fields(schema, side.values, side.path, ["name", "tactics"]));
+  const orders = section(
+    "Name, tactics and objectives",
+    side.path,
+    fields(schema, side.values, side.path, ["name", "tactics"]),
+  );
   return [heading, ...side.units.map(unit), orders, element("div", { className: "actions" }, kinds, add)];
 }
 
 function drawForms() {
   const [forms, focused] = [state.forms, document.activeElement.id];
-  if (!forms) return $("armies").replaceChildren("Mend the text to get the forms back."), $("settings").replaceChildren();
+  if (!forms)
+    return ($("armies").replaceChildren("Mend the text to get the forms back."), $("settings").replaceChildren());
   const { schema, library } = state.systems[forms.rules];
   const { heroes, map, house_rules } = schema.properties;
-  const types = [...(state.loaded[forms.rules] ?? []), ...forms.types.map((name) => ({ name, fields: "" })), ...library];
+  const types = [
+    ...(state.loaded[forms.rules] ?? []),
+    ...forms.types.map((name) => ({ name, fields: "" })),
+    ...library,
+  ];
   const unique = [...new Map(types.toReversed().map((type) => [type.name.toLowerCase(), type])).values()].toReversed();
-  const heroForms = forms.heroes.map(({ title, path, values }) => section(title, path, fields(heroes.additionalProperties, values, path, [])));
+  const heroForms = forms.heroes.map(({ title, path, values }) =>
+    section(title, path, fields(heroes.additionalProperties, values, path, [])),
+  );
   const sides = forms.sides.flatMap((side) => drawSide(side, schema.properties[side.path], unique));
   $("armies").replaceChildren(...sides, ...(heroForms.length > 0 ? [element("h2", {}, "Heroes"), ...heroForms] : []));
   const rules = fields(house_rules, forms.house_rules ?? {}, "house_rules", Object.keys(house_rules.properties));
-  $("settings").replaceChildren(element("div", {}, fields(map, forms.map ?? {}, "map", ["size", "gap", "front"]), element("h2", {}, "House rules"), rules));
+  $("settings").replaceChildren(
+    element(
+      "div",
+      {},
+      fields(map, forms.map ?? {}, "map", ["size", "gap", "front"]),
+      element("h2", {}, "House rules"),
+      rules,
+    ),
+  );
   if (focused) $(focused)?.focus({ preventScroll: true });
 }
 
@@ -212,7 +303,8 @@ const start = await ask("start", {});
 state.systems = start.systems;
 $("examples").append(...start.examples.map((example, index) => new Option(example.title, index)));
 $("examples").onchange = ({ target }) => {
-  const isSafe = state.text === state.saved || confirm("Replace the scenario? Changes that you have not downloaded will be lost.");
+  const isSafe =
+    state.text === state.saved || confirm("Replace the scenario? Changes that you have not downloaded will be lost.");
   if (target.value && isSafe) change({ text: (state.saved = start.examples[target.value].text) });
 };
 tabs.forEach((tab) => (tab.onclick = () => showTab(tab.dataset.tab)));
@@ -224,7 +316,12 @@ $("upload").onchange = async ({ target }) => {
   target.value = "";
   if (!roster) return;
   state.loaded[rules] = roster.types;
-  say([`Loaded ${roster.types.length} types from ${file.name}. Choose one beside "Add unit".`, ...roster.notes.slice(0, 3)].join("\n"));
+  say(
+    [
+      `Loaded ${roster.types.length} types from ${file.name}. Choose one beside "Add unit".`,
+      ...roster.notes.slice(0, 3),
+    ].join("\n"),
+  );
   drawForms();
 };
 $("save").onclick = () => download(start.file, (state.saved = $("text").value));

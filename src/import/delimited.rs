@@ -1,7 +1,7 @@
 //! CSV and TSV, with whichever separator makes a header row.
 
 use super::sheet::{Content, Row, Sheet};
-use crate::input::{Place, Problem};
+use crate::input::Problem;
 
 /// The header must be among the first this many rows.
 const HEADER_WITHIN: usize = 200;
@@ -19,56 +19,57 @@ fn row(number: usize, record: &csv::StringRecord) -> Row {
     }
 }
 
+/// The separator that gives the widest header, and that header's width.
+fn separator(text: &str) -> Option<(u8, usize)> {
+    let with_width = |separator: u8| {
+        let header = records(text, separator).take(HEADER_WITHIN).find(|record| row(0, record).is_header())?;
+        Some((separator, header.len()))
+    };
+    [b'|', b'\t', b';', b','].into_iter().filter_map(with_width).max_by_key(|&(_, width)| width)
+}
+
+/// The rows from the header on; none if there is no header.
 pub fn read(name: &str, text: &str) -> Result<Sheet, Problem> {
     let text = &text.replace("\r\n", "\n").replace('\r', "\n");
-    let header_width = |separator: u8| {
-        records(text, separator)
-            .take(HEADER_WITHIN)
-            .find(|record| row(0, record).is_header())
-            .map(|record| record.len())
-    };
-    let (width, separator) = [b'|', b'\t', b';', b',']
-        .into_iter()
-        .map(|separator| (header_width(separator), separator))
-        .max_by_key(|(width, _)| *width)
-        .unwrap_or((None, b','));
     let mut sheet = Sheet { name: name.into(), rows: Vec::new() };
-    let Some(width) = width else { return Ok(sheet) };
-    let (mut widths, mut last_start) = (Vec::new(), 0);
+    let Some((separator, headings)) = separator(text) else { return Ok(sheet) };
+    let (mut widths, mut last_row) = (Vec::new(), "");
     for record in records(text, separator) {
         let position = record.position().cloned().unwrap_or_else(csv::Position::new);
+        let rest = &text[position.byte() as usize..];
         // The reader puts a record's position before any blank lines that come first.
-        let blank_lines = text[position.byte() as usize..].bytes().take_while(|&byte| byte == b'\n').count();
+        let blank_lines = rest.bytes().take_while(|&byte| byte == b'\n').count();
         let row = row(position.line() as usize - 1 + blank_lines, &record);
         if !row.cells.is_empty() && (row.is_header() || !sheet.rows.is_empty()) {
-            last_start = position.byte() as usize;
+            last_row = rest;
             widths.push(record.len());
             sheet.rows.push(row);
         }
     }
-    let place =
-        |index: usize, column: usize| Place::Cell { file: sheet.name.clone(), row: sheet.rows[index].number, column };
+    let place = |index: usize, column: usize| sheet.place(&sheet.rows[index], column);
     let last = widths.len() - 1;
-    let is_unclosed = |part: &str| {
-        part.matches('"').count() % 2 == 1
-            && (part.starts_with('"') || part.contains(&format!("{}\"", char::from(separator))))
-    };
-    if is_unclosed(text[last_start..].trim_start()) {
-        return Err(Problem::at(&place(last, widths[last] - 1), "a quotation mark here is never closed")
-            .help("close it; if the file was cut short, save it again"));
+    let end = place(last, widths[last] - 1);
+    if has_unclosed_quote(last_row.trim_start(), separator) {
+        let help = "close it; if the file was cut short, save it again";
+        return Err(Problem::at(&end, "a quotation mark here is never closed").help(help));
     }
-    if widths[last] < width && !text.ends_with('\n') && widths[..last].iter().all(|&other| other >= width) {
+    if widths[last] < headings && !text.ends_with('\n') && widths[..last].iter().all(|&width| width >= headings) {
+        let cells = widths[last];
         let message =
-            format!("the last row stops after {} of {width} cells, so the file may have been cut short", widths[last]);
-        return Err(Problem::at(&place(last, widths[last] - 1), message)
-            .help("save it again; if the row is whole, end it with a line break"));
+            format!("the last row stops after {cells} of {headings} cells, so the file may have been cut short");
+        return Err(Problem::at(&end, message).help("save it again; if the row is whole, end it with a line break"));
     }
     // A separator at the end of every row is harmless, but one row that is longer has had its cells pushed along.
-    let usual = widths[1..].iter().copied().min().unwrap_or(0).max(width);
-    if let Some(index) = widths.iter().position(|&other| other > usual) {
-        let message = format!("this row has {} cells, but there are {width} headings", widths[index]);
-        return Err(Problem::at(&place(index, width), message)
-            .help("put quotes round a cell that holds the separator, as in \"counter, fear\""));
+    let usual = widths[1..].iter().copied().min().unwrap_or(0).max(headings);
+    if let Some(index) = widths.iter().position(|&width| width > usual) {
+        let message = format!("this row has {} cells, but there are {headings} headings", widths[index]);
+        let help = "put quotes round a cell that holds the separator, as in \"counter, fear\"";
+        return Err(Problem::at(&place(index, headings), message).help(help));
     }
     Ok(sheet)
+}
+
+fn has_unclosed_quote(row: &str, separator: u8) -> bool {
+    let opens_a_cell = row.starts_with('"') || row.contains(&format!("{}\"", char::from(separator)));
+    opens_a_cell && row.matches('"').count() % 2 == 1
 }

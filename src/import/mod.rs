@@ -2,11 +2,10 @@
 
 mod delimited;
 mod monsters;
-mod multiattack;
-mod prose;
 mod sheet;
 mod workbook;
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use crate::input::{Elsewhere, Key, Node, Place, Problem, Problems, Shape, decode, parse_toml, same_name};
@@ -35,6 +34,7 @@ impl Roster {
     /// Reads a roster in the format that its name's ending says, and checks every type's fields.
     pub fn read(name: &str, bytes: &[u8], target: &Target<'_>) -> Result<Self, Problems> {
         let (file, mut problems) = (Place::Named(name.into()), Problems::default());
+        let refuse = |message: &str, help: &str| Problem::at(&file, message).help(help);
         let mut roster = match extension(name).as_str() {
             "toml" => from_toml(parse_toml(name, &decode(name, bytes)?)?, target)?,
             "csv" | "tsv" | "txt" => {
@@ -44,17 +44,15 @@ impl Roster {
             "ods" => sheet::read(name, workbook::read_ods(name, bytes)?, target, &mut problems)?,
             "json" if target.rules == "d20" => monsters::read(name, &decode(name, bytes)?)?,
             "json" => {
-                return Err(Problem::at(&file, format!("monster files are for the d20 rules, not {}", target.rules))
-                    .help("use rules = \"d20\"")
-                    .into());
+                let message = format!("monster files are for the d20 rules, not {}", target.rules);
+                return Err(refuse(&message, "use rules = \"d20\"").into());
             }
             _ => {
-                return Err(Problem::at(&file, "this is not a kind of file that Evenfield reads")
-                    .help("save it as .csv, .tsv, .xlsx, .ods, .toml or .json")
-                    .into());
+                let help = "save it as .csv, .tsv, .xlsx, .ods, .toml or .json";
+                return Err(refuse("this is not a kind of file that Evenfield reads", help).into());
             }
         };
-        let mut seen = std::collections::HashMap::new();
+        let mut seen = HashMap::new();
         for (key, fields) in &mut roster.types {
             target.unit.tidy(fields, target.elsewhere, &mut problems);
             if let Some(first) = seen.insert(key.name.to_lowercase(), &key.place) {
@@ -65,10 +63,8 @@ impl Roster {
             }
         }
         if roster.types.is_empty() && problems.is_empty() {
-            problems.add(
-                Problem::at(&file, "this file holds no unit types")
-                    .help("`evenfield new --roster` writes a sheet to start from"),
-            );
+            problems
+                .add(refuse("this file holds no unit types", "`evenfield new --roster` writes a sheet to start from"));
         }
         problems.or(roster)
     }

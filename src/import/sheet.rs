@@ -1,5 +1,6 @@
 //! From a sheet's cells to unit types: a row for each type, and a column for each field.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{Roster, Target};
@@ -7,6 +8,7 @@ use crate::input::{Key, Kind, Node, Place, Problem, Problems, Shape, Step, Value
 
 /// The longest list that numbered columns may make.
 const LONGEST_LIST: usize = 20;
+const MOST_COLUMNS: usize = 1_000;
 
 /// The cells that are not empty, by row and then by column.
 pub struct Sheet {
@@ -39,8 +41,12 @@ impl Content {
         (!text.is_empty()).then(|| Self::Text(text.into()))
     }
 
+    fn as_text(&self) -> Option<&str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+
     fn is(&self, word: &str) -> bool {
-        matches!(self, Self::Text(text) if text.eq_ignore_ascii_case(word))
+        self.as_text().is_some_and(|text| text.eq_ignore_ascii_case(word))
     }
 }
 
@@ -51,7 +57,9 @@ impl Row {
 
     /// A line of dashes, a row of totals, or a remark that starts with `#`.
     fn is_decoration(&self) -> bool {
-        let is_rule = |(_, content): &(usize, Content)| matches!(content, Content::Text(text) if text.chars().all(|letter| "-=_".contains(letter)));
+        let is_rule = |(_, content): &(usize, Content)| {
+            content.as_text().is_some_and(|text| text.chars().all(|letter| "-=_".contains(letter)))
+        };
         let is_total = |(_, content): &(usize, Content)| {
             ["total", "totals", "total:", "grand total"].iter().any(|word| content.is(word))
         };
@@ -66,14 +74,17 @@ struct Column<'a> {
     shape: &'a Shape,
 }
 
+/// By its number, each column that has a heading; `None` if the heading is wrong.
+type Columns<'a> = BTreeMap<usize, Option<Column<'a>>>;
+
 /// Reads every sheet that has a header row.
 pub fn read(file: &str, sheets: Vec<Sheet>, target: &Target<'_>, problems: &mut Problems) -> Result<Roster, Problem> {
     let (mut roster, mut has_header) = (Roster::default(), false);
     for sheet in &sheets {
         let Some(header) = sheet.rows.iter().position(Row::is_header) else {
-            roster.notes.extend(
-                (!sheet.rows.is_empty()).then(|| format!("{} is left out: it has no `name` column.", sheet.name)),
-            );
+            if !sheet.rows.is_empty() {
+                roster.notes.push(format!("{} is left out: it has no `name` column.", sheet.name));
+            }
             continue;
         };
         let columns = sheet.columns(&sheet.rows[header], target, problems);
@@ -121,56 +132,40 @@ fn column<'a>(heading: &Key, target: &Target<'a>) -> Result<Column<'a>, Problem>
 }
 
 impl Sheet {
-    fn place(&self, row: &Row, column: usize) -> Place {
+    pub fn place(&self, row: &Row, column: usize) -> Place {
         Place::Cell { file: self.name.clone(), row: row.number, column }
     }
 
-    /// For each heading, its column's number and, unless the heading is wrong, its field.
-    fn columns<'a>(
-        &self,
-        header: &Row,
-        target: &Target<'a>,
-        problems: &mut Problems,
-    ) -> Vec<(usize, Option<Column<'a>>)> {
-        let mut columns: Vec<(usize, Option<Column<'a>>)> = Vec::new();
-        for (number, content) in header.cells.iter().take(1_000) {
-            let (place, name) =
-                (self.place(header, *number), if let Content::Text(text) = content { text.as_str() } else { "?" });
+    fn columns<'a>(&self, header: &Row, target: &Target<'a>, problems: &mut Problems) -> Columns<'a> {
+        let mut columns = Columns::new();
+        for (number, content) in header.cells.iter().take(MOST_COLUMNS) {
+            let (place, name) = (self.place(header, *number), content.as_text().unwrap_or("?"));
             let found = column(&Key { name: name.into(), place: place.clone() }, target).and_then(|found| {
-                let is_repeat =
-                    columns.iter().flat_map(|(_, column)| column).any(|earlier| earlier.steps == found.steps);
+                let is_repeat = columns.values().flatten().any(|earlier| earlier.steps == found.steps);
                 if is_repeat {
                     Err(Problem::at(&place, format!("the column `{name}` is given twice")).help("keep one"))
                 } else {
                     Ok(found)
                 }
             });
-            columns.push((*number, problems.keep(found)));
+            columns.insert(*number, problems.keep(found));
         }
         columns
     }
 
-    fn read_row(
-        &self,
-        row: &Row,
-        columns: &[(usize, Option<Column<'_>>)],
-        problems: &mut Problems,
-    ) -> Option<(Key, Node)> {
+    fn read_row(&self, row: &Row, columns: &Columns<'_>, problems: &mut Problems) -> Option<(Key, Node)> {
         let mut fields = Node::table(self.place(row, row.cells[0].0));
         for (number, content) in &row.cells {
             let place = self.place(row, *number);
-            let stored = match (
-                columns.binary_search_by_key(number, |(column, _)| *column).map(|index| &columns[index].1),
-                content,
-            ) {
-                (Ok(None), _) => Ok(()),
-                (Err(_), _) => Err(Problem::at(&place, "this cell's column has no heading")
+            let stored = match (columns.get(number), content) {
+                (Some(None), _) => Ok(()),
+                (None, _) => Err(Problem::at(&place, "this cell's column has no heading")
                     .help("give it one, such as `notes`, or clear the cell")),
-                (Ok(Some(column)), Content::Spoilt { .. }) if column.steps == [Step::Key("notes".into())] => Ok(()),
+                (Some(Some(column)), Content::Spoilt { .. }) if column.steps == [Step::Key("notes".into())] => Ok(()),
                 (_, Content::Spoilt { what, remedy }) => {
                     Err(Problem::at(&place, format!("this cell holds {what}")).help(*remedy))
                 }
-                (Ok(Some(column)), Content::Text(text)) => {
+                (Some(Some(column)), Content::Text(text)) => {
                     typed(text, column.shape, place).map_or(Ok(()), |value| store(&mut fields, &column.steps, value))
                 }
             };

@@ -8,7 +8,8 @@ use std::sync::Arc;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{Key, Node, Place, Problem, Problems, Source, Value};
+use super::node::Source;
+use super::{Key, Node, Place, Problem, Problems, Value};
 
 /// The most bytes that an input file may hold, or unpack to.
 pub const LARGEST_FILE: u64 = 64 << 20;

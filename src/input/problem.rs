@@ -12,28 +12,31 @@ const MOST_CANDIDATES: usize = 40;
 /// One mistake in the input.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Problem {
+    /// What is wrong.
     pub message: String,
+    /// Where it was typed.
     pub place: Place,
+    /// What to do about it.
     pub help: Option<String>,
     /// Something is absent, which may only be because its value was thrown out as another mistake.
     pub(crate) is_omission: bool,
 }
 
 impl Problem {
-    pub fn new(message: impl Into<String>) -> Self {
+    pub(crate) fn new(message: impl Into<String>) -> Self {
         Self::at(&Place::Nowhere, message)
     }
 
-    pub fn at(place: &Place, message: impl Into<String>) -> Self {
+    pub(crate) fn at(place: &Place, message: impl Into<String>) -> Self {
         Self { message: message.into(), place: place.clone(), help: None, is_omission: false }
     }
 
-    pub fn omission(place: &Place, message: impl Into<String>) -> Self {
+    pub(crate) fn omission(place: &Place, message: impl Into<String>) -> Self {
         Self { is_omission: true, ..Self::at(place, message) }
     }
 
     #[must_use]
-    pub fn help(self, help: impl Into<String>) -> Self {
+    pub(crate) fn help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
     }
 }
@@ -61,38 +64,39 @@ pub struct Problems(pub Vec<Problem>);
 
 impl Problems {
     /// Adds a mistake once, however many units share the line that holds it.
-    pub fn add(&mut self, problem: Problem) {
+    pub(crate) fn add(&mut self, problem: Problem) {
         if self.0.len() <= MOST_SHOWN && !self.0.contains(&problem) {
             self.0.push(problem);
         }
     }
 
-    pub fn add_all(&mut self, others: Problems) {
+    pub(crate) fn add_all(&mut self, others: Problems) {
         others.0.into_iter().for_each(|problem| self.add(problem));
     }
 
     /// Notes a failure and carries on, so that one pass finds every mistake.
-    pub fn keep<T>(&mut self, result: Result<T, Problem>) -> Option<T> {
+    pub(crate) fn keep<T>(&mut self, result: Result<T, Problem>) -> Option<T> {
         result.map_err(|problem| self.add(problem)).ok()
     }
 
     /// The same for work that finds several at once.
-    pub fn note<T>(&mut self, result: Result<T, Problems>) -> Option<T> {
+    pub(crate) fn note<T>(&mut self, result: Result<T, Problems>) -> Option<T> {
         result.map_err(|problems| self.add_all(problems)).ok()
     }
 
+    /// Whether none was found.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
     /// The value, unless a mistake was noted on the way to it.
-    pub fn or<T>(self, value: T) -> Result<T, Problems> {
+    pub(crate) fn or<T>(self, value: T) -> Result<T, Problems> {
         if self.is_empty() { Ok(value) } else { Err(self) }
     }
 
     /// Says what was being tried when the mistakes turned up.
     #[must_use]
-    pub fn context(mut self, context: &str) -> Self {
+    pub(crate) fn context(mut self, context: &str) -> Self {
         self.0.iter_mut().for_each(|problem| problem.message = format!("{context}: {}", problem.message));
         self
     }
@@ -118,7 +122,7 @@ impl fmt::Display for Problems {
 impl std::error::Error for Problems {}
 
 /// The candidate that a mistyped word most likely meant, if any is close.
-pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word: String = word.to_lowercase().chars().take(64).collect();
     let likeness = |candidate: &'a str| (strsim::jaro_winkler(&word, &candidate.to_lowercase()), candidate);
     let (score, best) = candidates.into_iter().map(likeness).max_by(|a, b| a.0.total_cmp(&b.0))?;

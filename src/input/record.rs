@@ -1,5 +1,7 @@
 //! The two macros that declare what a file may say.
 
+use super::{Node, Problem, Read, canonical, suggestion};
+
 /// Declares a table: each line is a field's description, name, kind and, after `=`, its default as typed.
 macro_rules! record {
     (
@@ -70,8 +72,6 @@ macro_rules! choice {
 }
 
 pub(crate) use {choice, record};
-
-use super::{Node, Problem, Read, canonical, suggestion};
 
 impl Node {
     /// One field of this table: as written, else its default, else what its kind gives for an absent one.

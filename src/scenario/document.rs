@@ -52,13 +52,7 @@ impl Scenario {
 
     /// Another scenario under the same rules, with the same rosters.
     pub(crate) fn with_root(&self, root: Node) -> Self {
-        Self {
-            root,
-            roster: self.roster.clone(),
-            vocabulary: self.vocabulary,
-            file: self.file.clone(),
-            text: self.text.clone(),
-        }
+        Self { root, roster: self.roster.clone(), file: self.file.clone(), text: self.text.clone(), ..*self }
     }
 
     /// Changes one value, written as for `--set`: `"Orcs.count=200"`.
@@ -92,7 +86,7 @@ impl Scenario {
         };
         let (mut variant, mut problems) = (self.clone(), Problems::default());
         for change in changes.entries().iter().flat_map(|(key, value)| overrides(&key.name, value)) {
-            problems.add_all(variant.apply(&change).err().unwrap_or_default());
+            problems.note(variant.apply(&change));
         }
         problems.or(variant)
     }

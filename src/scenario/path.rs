@@ -26,19 +26,23 @@ fn unquoted(segment: &str) -> &str {
     segment.strip_prefix('"').and_then(|inner| inner.strip_suffix('"')).unwrap_or(segment)
 }
 
+fn unknown<'a>(name: &str, candidates: impl Iterator<Item = &'a str>, place: &Place) -> Problem {
+    Problem::at(place, format!("nothing is called `{name}`")).help(suggestion(name, candidates))
+}
+
 impl Address {
-    pub fn then(&self, step: Step, shape: &'static Shape, default: Option<&'static str>) -> Self {
+    fn then(&self, step: Step, shape: &'static Shape, default: Option<&'static str>) -> Self {
         Self { steps: self.steps.iter().cloned().chain([step]).collect(), shape, default }
     }
 
     /// One of the fields of the table at this address.
-    pub fn field(&self, name: &str) -> Option<Self> {
+    fn field(&self, name: &str) -> Option<Self> {
         let field = self.shape.field(name)?;
         Some(self.then(Step::Key(field.name.into()), &field.shape, field.default))
     }
 
     /// A member of the list or the named table at this address.
-    pub fn member(&self, step: Step) -> Self {
+    fn member(&self, step: Step) -> Self {
         let (Shape::List(item) | Shape::Named(item)) = self.shape else { return self.clone() };
         self.then(step, item, None)
     }
@@ -55,7 +59,7 @@ impl Scenario {
         root.field(key).unwrap_or(root)
     }
 
-    pub(crate) fn entry_address(&self, side: usize, index: usize) -> Address {
+    fn entry_address(&self, side: usize, index: usize) -> Address {
         let side = self.top(SIDES[side]);
         side.field("units").unwrap_or(side).member(Step::Index(index))
     }
@@ -118,16 +122,13 @@ impl Scenario {
                 let others = self.section("heroes").iter().chain(self.types()).map(|(key, _)| key.name.clone());
                 let keys = ["attacker", "defender", "map", "house_rules", "max_rounds"].map(String::from);
                 let names: Vec<String> = units.chain(others).chain(keys).collect();
-                Problem::at(place, format!("nothing is called `{name}`"))
-                    .help(suggestion(name, names.iter().map(String::as_str)))
+                unknown(name, names.iter().map(String::as_str), place)
             }),
             ref several => {
-                let path = |&((side, index), _): &((usize, usize), &Node)| match self
-                    .entries_named(name, side..side + 1)
-                    .len()
-                {
-                    1 => format!("{}.{name}", SIDES[side]),
-                    _ => format!("{}.units.{}", SIDES[side], index + 1),
+                let path = |&((side, index), _): &((usize, usize), &Node)| {
+                    let is_alone_on_its_side = several.iter().filter(|((other, _), _)| *other == side).count() == 1;
+                    let entry = if is_alone_on_its_side { name.into() } else { format!("units.{}", index + 1) };
+                    format!("{}.{entry}", SIDES[side])
                 };
                 let paths: Vec<String> = several.iter().take(20).map(path).collect();
                 Err(Problem::at(place, format!("more than one unit is called `{name}`"))
@@ -137,9 +138,9 @@ impl Scenario {
     }
 
     fn descend(&self, from: &Address, segment: &str, next: Option<&String>, place: &Place) -> Result<Address, Problem> {
-        let (name, node) = (unquoted(segment), self.lookup(&from.steps));
+        let name = unquoted(segment);
         let side = SIDES.iter().position(|side| from.steps.first() == Some(&Step::Key((*side).into())));
-        let items = node.map_or(&[][..], Node::items);
+        let items = self.lookup(&from.steps).map_or(&[][..], Node::items);
         let unit = |side: usize| self.locate_name(name, next, side..side + 1, place);
         match (from.shape, name.parse::<usize>(), side) {
             (Shape::List(_), Ok(number), _) if (1..=items.len()).contains(&number) => {
@@ -151,20 +152,7 @@ impl Scenario {
             }
             (Shape::List(_), ..) => Err(Problem::at(place, format!("`{name}` is not in this list of {}", items.len()))
                 .help("name one by its number, counted from 1, as in Ogre.melee.2.bonus")),
-            (Shape::Named(_), ..) => {
-                let is_types = from.is(&self.top("types"));
-                let entries = node.map_or(&[][..], Node::entries);
-                let found = if is_types { self.type_named(name) } else { find(entries, name) };
-                let known =
-                    entries.iter().chain(self.roster.iter().filter(|_| is_types)).map(|(key, _)| key.name.as_str());
-                match (found, next) {
-                    (Some((key, _)), _) => Ok(from.member(Step::Key(key.name.clone()))),
-                    (None, None) => Ok(from.member(Step::Key(name.into()))),
-                    (None, Some(_)) => {
-                        Err(Problem::at(place, format!("nothing is called `{name}`")).help(suggestion(name, known)))
-                    }
-                }
-            }
+            (Shape::Named(_), ..) => self.descend_by_name(from, name, next.is_none(), place),
             (.., Some(side)) if from.steps.len() == 1 && next.is_some() && from.shape.field(segment).is_none() => {
                 unit(side)
             }
@@ -174,6 +162,18 @@ impl Scenario {
                 let field = from.shape.field_for(&key, &|name| (self.vocabulary.elsewhere)(self.vocabulary, name))?;
                 Ok(from.then(Step::Key(field.name.into()), &field.shape, field.default))
             }
+        }
+    }
+
+    /// A member of a table of the GM's own names. Only the last step of a path may make a new one.
+    fn descend_by_name(&self, from: &Address, name: &str, is_last: bool, place: &Place) -> Result<Address, Problem> {
+        let is_types = from.is(&self.top("types"));
+        let written = self.lookup(&from.steps).map_or(&[][..], Node::entries);
+        let from_rosters = if is_types { &self.roster[..] } else { &[] };
+        match find(written, name).or_else(|| find(from_rosters, name)) {
+            Some((key, _)) => Ok(from.member(Step::Key(key.name.clone()))),
+            None if is_last => Ok(from.member(Step::Key(name.into()))),
+            None => Err(unknown(name, written.iter().chain(from_rosters).map(|(key, _)| key.name.as_str()), place)),
         }
     }
 

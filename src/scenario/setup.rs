@@ -1,7 +1,7 @@
 //! A scenario's shared keys, read into types, with each unit's type and heroes resolved.
 
 use super::{EntryKeys, FileKeys, HeroKeys, MapKeys, SIDES, Scenario, SideKeys};
-use crate::input::{At, Node, Place, Problem, Problems, Read, same_name, suggestion};
+use crate::input::{At, Key, Node, Place, Problem, Problems, Read, same_name, suggestion};
 
 pub struct Setup {
     pub name: String,
@@ -46,15 +46,43 @@ impl Entry {
     pub fn count(&self) -> Option<i32> {
         self.keys.count.as_ref().map(|count| count.value)
     }
+
+    /// A hero alone has the hero's own stats, so the entry may only say where they are and what they do.
+    fn check_lone_hero(&self) -> Result<(), Problem> {
+        const ALLOWED: [&str; 12] = [
+            "hero",
+            "name",
+            "at",
+            "orders",
+            "target",
+            "arrives",
+            "breaks_at",
+            "notes",
+            "facing",
+            "reserve",
+            "prefers",
+            "cost",
+        ];
+        let allowed = |field: &str| match field {
+            "count" => self.count() <= Some(1),
+            "copies" => self.keys.copies <= 1,
+            other => ALLOWED.contains(&other),
+        };
+        match self.fields.entries().iter().find(|(key, _)| self.lone_hero.is_some() && !allowed(&key.name)) {
+            Some((key, _)) => {
+                Err(Problem::at(&key.place, format!("a hero who fights alone cannot have `{}` here", key.name))
+                    .help("put the hero's stats under [heroes.NAME], or use `leader` to have the hero lead this unit"))
+            }
+            None => Ok(()),
+        }
+    }
 }
 
 impl Setup {
     /// Reads all that it can. An entry with a mistake is noted in `problems` and left out.
     pub fn read(scenario: &Scenario, problems: &mut Problems) -> Result<Self, Problem> {
         let file = FileKeys::read(&scenario.root)?;
-        let hero = |(key, fields): (crate::input::Key, Node)| {
-            Ok(Hero { name: key.name, pc: HeroKeys::read(&fields)?.pc, fields })
-        };
+        let hero = |(key, fields): (Key, Node)| Ok(Hero { name: key.name, pc: HeroKeys::read(&fields)?.pc, fields });
         let mut setup = Self {
             name: scenario.name(),
             max_rounds: file.max_rounds,
@@ -113,38 +141,6 @@ impl Setup {
         };
         entry.check_lone_hero()?;
         Ok(entry)
-    }
-}
-
-impl Entry {
-    /// A hero alone has the hero's own stats, so the entry may only say where they are and what they do.
-    fn check_lone_hero(&self) -> Result<(), Problem> {
-        const ALLOWED: [&str; 12] = [
-            "hero",
-            "name",
-            "at",
-            "orders",
-            "target",
-            "arrives",
-            "breaks_at",
-            "notes",
-            "facing",
-            "reserve",
-            "prefers",
-            "cost",
-        ];
-        let allowed = |field: &str| match field {
-            "count" => self.count() <= Some(1),
-            "copies" => self.keys.copies <= 1,
-            other => ALLOWED.contains(&other),
-        };
-        match self.fields.entries().iter().find(|(key, _)| self.lone_hero.is_some() && !allowed(&key.name)) {
-            Some((key, _)) => {
-                Err(Problem::at(&key.place, format!("a hero who fights alone cannot have `{}` here", key.name))
-                    .help("put the hero's stats under [heroes.NAME], or use `leader` to have the hero lead this unit"))
-            }
-            None => Ok(()),
-        }
     }
 }
 

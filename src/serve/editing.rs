@@ -3,8 +3,11 @@
 use serde::Deserialize;
 use toml_edit::{DocumentMut, Item, Table, Value};
 
-use crate::input::{Kind, Node, Place, Problem, Problems, Shape, Step, canonical, parse_value, same_name};
+use crate::input::{self, Kind, Node, Place, Problem, Problems, Shape, Step, canonical, parse_value, same_name};
 use crate::scenario::{Address, Scenario};
+
+/// A new unit has this many, unless its type says how large it is.
+const USUAL_COUNT: i64 = 100;
 
 #[derive(Deserialize)]
 #[serde(tag = "do", rename_all = "lowercase")]
@@ -32,41 +35,47 @@ impl Edit {
     /// The scenario's new text.
     pub fn apply(&self, mut scenario: Scenario) -> Result<String, Problems> {
         let mut document: DocumentMut = scenario.text.parse().map_err(|error| Problem::new(format!("{error}")))?;
-        let locate = |scenario: &Scenario, path: &str| scenario.locate(path, &Place::Nowhere);
+        let root = document.as_item_mut();
         match self {
-            Self::Set { path, value } => set(&mut document, &locate(&scenario, path)?, &mut scenario, value.trim())?,
-            Self::Remove { path } => write(document.as_item_mut(), &locate(&scenario, path)?.steps, None),
-            Self::Copy { path } => {
-                let steps = locate(&scenario, path)?.steps;
-                let (Some(entry), [list @ .., Step::Index(_)]) = (scenario.lookup(&steps), &steps[..]) else {
-                    return Err(Problem::new("only a unit can be copied").into());
-                };
-                let mut copy = entry.clone();
-                ["leader", "heroes"].iter().for_each(|hero| _ = copy.remove(hero));
-                copy.insert("name", Node::text(unused_name(&scenario, &scenario.entry_name(entry)), Place::Nowhere));
-                append(document.as_item_mut(), list, &copy);
-            }
-            Self::Add { side, name, fields } => {
-                if scenario.type_named(name).is_none() {
-                    *descend(document.as_item_mut(), &[Step::Key("types".into()), Step::Key(name.clone())]) =
-                        table(&parse_value(fields, &Place::Nowhere)).into();
-                }
-                let mut entry = Node::default();
-                entry.insert("name", Node::text(unused_name(&scenario, name), Place::Nowhere));
-                entry.insert("type", Node::text(name, Place::Nowhere));
-                if scenario
-                    .type_named(name)
-                    .map_or(!fields.contains("count") && !fields.contains("health"), |(_, own)| {
-                        own.get("count").or(own.get("health")).is_none()
-                    })
-                {
-                    entry.insert("count", parse_value("100", &Place::Nowhere));
-                }
-                append(document.as_item_mut(), &locate(&scenario, &format!("{side}.units"))?.steps, &entry);
-            }
+            Self::Set { path, value } => set(root, &locate(&scenario, path)?, &mut scenario, value.trim())?,
+            Self::Remove { path } => write(root, &locate(&scenario, path)?.steps, None),
+            Self::Copy { path } => copy(root, &locate(&scenario, path)?.steps, &scenario)?,
+            Self::Add { side, name, fields } => add(root, &scenario, side, name, fields)?,
         }
         Ok(document.to_string())
     }
+}
+
+fn locate(scenario: &Scenario, path: &str) -> Result<Address, Problem> {
+    scenario.locate(path, &Place::Nowhere)
+}
+
+/// The heroes stay with the original.
+fn copy(root: &mut Item, steps: &[Step], scenario: &Scenario) -> Result<(), Problem> {
+    let (Some(entry), [list @ .., Step::Index(_)]) = (scenario.lookup(steps), steps) else {
+        return Err(Problem::new("only a unit can be copied"));
+    };
+    let mut copy = entry.clone();
+    copy.remove("leader");
+    copy.remove("heroes");
+    copy.insert("name", Node::text(unused_name(scenario, &scenario.entry_name(entry)), Place::Nowhere));
+    append(root, list, &copy);
+    Ok(())
+}
+
+fn add(root: &mut Item, scenario: &Scenario, side: &str, name: &str, fields: &str) -> Result<(), Problem> {
+    let (known, offered) = (scenario.type_named(name).map(|(_, fields)| fields), parse_value(fields, &Place::Nowhere));
+    if known.is_none() {
+        *descend(root, &[Step::Key("types".into()), Step::Key(name.into())]) = table(&offered).into();
+    }
+    let mut entry = Node::default();
+    entry.insert("name", Node::text(unused_name(scenario, name), Place::Nowhere));
+    entry.insert("type", Node::text(name, Place::Nowhere));
+    if ["count", "health"].iter().all(|size| known.unwrap_or(&offered).get(size).is_none()) {
+        entry.insert("count", Node::whole(USUAL_COUNT, Place::Nowhere));
+    }
+    append(root, &locate(scenario, &format!("{side}.units"))?.steps, &entry);
+    Ok(())
 }
 
 fn unused_name(scenario: &Scenario, name: &str) -> String {
@@ -76,7 +85,7 @@ fn unused_name(scenario: &Scenario, name: &str) -> String {
 
 /// Makes the change as `--set` would, and then writes out the whole field that holds it, since part of that may have
 /// come from the unit's type.
-fn set(document: &mut DocumentMut, address: &Address, scenario: &mut Scenario, value: &str) -> Result<(), Problems> {
+fn set(root: &mut Item, address: &Address, scenario: &mut Scenario, value: &str) -> Result<(), Problems> {
     let depth = match &address.steps[..] {
         [_, _, Step::Index(_), _, ..] => 4,
         [Step::Key(section), _, _, ..] if section == "heroes" => 3,
@@ -85,27 +94,24 @@ fn set(document: &mut DocumentMut, address: &Address, scenario: &mut Scenario, v
     if value.is_empty() {
         scenario.unset(address);
     } else {
-        let is_text = address.shape.kind() == Some(Kind::Text) && matches!(address.shape, Shape::Leaf(..));
-        let is_list = matches!(address.shape, Shape::List(_)) && !value.starts_with(['[', '{']);
-        let items = || {
-            value
-                .split(',')
-                .filter(|item| !item.trim().is_empty())
-                .map(|item| parse_value(item, &Place::Nowhere))
-                .collect()
-        };
-        let node = if is_text {
-            Node::text(value, Place::Nowhere)
-        } else if is_list {
-            Node { value: crate::input::Value::List(items()), place: Place::Nowhere }
-        } else {
-            parse_value(value, &Place::Nowhere)
-        };
-        scenario.put(address, node)?;
+        scenario.put(address, typed_in_a_box(value, address.shape))?;
     }
     let field = &address.steps[..depth];
-    write(document.as_item_mut(), field, scenario.root.find(field).map(Node::to_toml));
+    write(root, field, scenario.root.find(field).map(Node::to_toml));
     Ok(())
+}
+
+/// In a form, text needs no quotes and a list no brackets.
+fn typed_in_a_box(text: &str, shape: &Shape) -> Node {
+    let parse = |text| parse_value(text, &Place::Nowhere);
+    match shape {
+        Shape::Leaf(Kind::Text, _) => Node::text(text, Place::Nowhere),
+        Shape::List(_) if !text.starts_with(['[', '{']) => {
+            let items = text.split(',').filter(|item| !item.trim().is_empty()).map(parse).collect();
+            Node { value: input::Value::List(items), place: Place::Nowhere }
+        }
+        _ => parse(text),
+    }
 }
 
 /// A table's key as the GM spelt it.

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::input::Node;
+use crate::input::{Key, Node};
 use crate::scenario::{SIDES, Scenario};
 
 /// A side with more entries than this is edited as text.
@@ -20,10 +20,8 @@ pub fn of(scenario: &Scenario) -> Value {
             scenario.entries(side).iter().enumerate().take(MOST_FORMS).map(|entry| unit(side, entry)).collect();
         json!({ "path": SIDES[side], "values": values, "units": units })
     };
-    let heroes =
-        scenario.section("heroes").iter().take(MOST_FORMS).map(
-            |(key, hero)| json!({ "title": key.name, "path": format!("heroes.\"{}\"", key.name), "values": hero }),
-        );
+    let hero = |(Key { name, .. }, values): &(Key, Node)| json!({ "title": name, "path": format!("heroes.\"{name}\""), "values": values });
+    let heroes = scenario.section("heroes").iter().take(MOST_FORMS).map(hero);
     json!({
         "rules": scenario.rules(),
         "stats": scenario.system().stats.iter().map(|stat| stat.path).collect::<Vec<&str>>(),

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::time::Duration;
 
-use super::api::Failure;
+use super::failure::Failure;
 use crate::Error;
 use crate::batch::Progress;
 
@@ -54,7 +54,8 @@ impl Jobs {
         if jobs.len() >= MOST_JOBS {
             return Err(Failure::new(503, "other pages are keeping the workbench busy; try again in a moment"));
         }
-        jobs.push((ticket, Arc::default()));
-        Ok(jobs[jobs.len() - 1].1.clone())
+        let progress = Arc::<Progress>::default();
+        jobs.push((ticket, progress.clone()));
+        Ok(progress)
     }
 }

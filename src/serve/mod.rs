@@ -3,15 +3,18 @@
 
 mod api;
 mod editing;
+mod failure;
 mod forms;
 mod jobs;
+mod playing;
 
 use std::io::Read;
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use api::{Api, Failure};
+use api::Api;
+use failure::Failure;
 use tiny_http::{Header, Method, Request, Response};
 
 use crate::{Error, report};
@@ -19,6 +22,7 @@ use crate::{Error, report};
 const LARGEST_REQUEST: usize = 8 << 20;
 /// More requests than this at once are turned away.
 const MOST_AT_ONCE: usize = 32;
+const JSON: &str = "application/json";
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src data:; frame-ancestors 'none'";
 const PAGES: [(&str, &str, &str); 4] = [
     ("/", "text/html", include_str!("../../web/workbench.html")),
@@ -72,10 +76,10 @@ impl Server {
         let answer = std::panic::catch_unwind(answer)
             .unwrap_or_else(|_| Err(Failure::new(500, "Evenfield failed on this request")));
         self.in_hand.fetch_sub(1, Relaxed);
-        let (status, (kind, body)) = answer.map_or_else(
-            |failure| (failure.status, ("application/json", failure.body.to_string())),
-            |found| (200, found),
-        );
+        let (status, kind, body) = match answer {
+            Ok((kind, body)) => (200, kind, body),
+            Err(Failure { status, body }) => (status, JSON, body.to_string()),
+        };
         let mut response = Response::from_string(body).with_status_code(status).with_chunked_threshold(usize::MAX);
         let content_type = format!("{kind}; charset=utf-8");
         for (name, value) in [
@@ -95,20 +99,7 @@ impl Server {
         let url = request.url().to_owned();
         let (path, query) = url.split_once('?').unwrap_or((&url, ""));
         match (request.method(), path.strip_prefix("/api/")) {
-            (Method::Post, Some(call)) => {
-                let mut body = Vec::new();
-                if request.body_length().is_none_or(|length| length <= LARGEST_REQUEST) {
-                    let read = request.as_reader().take(LARGEST_REQUEST as u64 + 1).read_to_end(&mut body);
-                    read.map_err(|_| Failure::new(400, "the request was cut short"))?;
-                }
-                if body.len().max(request.body_length().unwrap_or(0)) > LARGEST_REQUEST {
-                    return Err(Failure::new(
-                        413,
-                        "this is over the workbench's limit of 8 MiB; the command line takes larger files",
-                    ));
-                }
-                Ok(("application/json", self.api.call(call, query, &body)?.to_string()))
-            }
+            (Method::Post, Some(call)) => Ok((JSON, self.api.call(call, query, &read_body(request)?)?.to_string())),
             (Method::Get | Method::Head, None) => {
                 let page = PAGES.iter().find(|(known, ..)| *known == path);
                 page.map(|&(_, kind, text)| (kind, text.into()))
@@ -126,8 +117,23 @@ impl Server {
         let is_own =
             |address: &str| ["127.0.0.1", "localhost"].iter().any(|host| address == format!("{host}:{}", self.port));
         let is_from_here = values("Origin").all(|origin| origin.strip_prefix("http://").is_some_and(is_own));
-        (values("Host").count() == 1 && values("Host").all(is_own) && is_from_here)
-            .then_some(())
-            .ok_or_else(|| Failure::new(403, "only the workbench's own page may ask"))
+        let is_to_here = values("Host").count() == 1 && values("Host").all(is_own);
+        if is_to_here && is_from_here {
+            Ok(())
+        } else {
+            Err(Failure::new(403, "only the workbench's own page may ask"))
+        }
     }
+}
+
+fn read_body(request: &mut Request) -> Result<Vec<u8>, Failure> {
+    let too_large =
+        || Failure::new(413, "this is over the workbench's limit of 8 MiB; the command line takes larger files");
+    if request.body_length().is_some_and(|length| length > LARGEST_REQUEST) {
+        return Err(too_large());
+    }
+    let mut body = Vec::new();
+    let read = request.as_reader().take(LARGEST_REQUEST as u64 + 1).read_to_end(&mut body);
+    read.map_err(|_| Failure::new(400, "the request was cut short"))?;
+    if body.len() > LARGEST_REQUEST { Err(too_large()) } else { Ok(body) }
 }

@@ -15,6 +15,16 @@ struct Slot {
     weapons: Vec<String>,
 }
 
+impl Slot {
+    fn any(count: i32) -> Self {
+        Self { count, weapons: Vec::new() }
+    }
+
+    fn with(count: i32, weapon: &str) -> Self {
+        Self { count, weapons: vec![weapon.into()] }
+    }
+}
+
 /// One way of making a multiattack.
 #[derive(Clone, Debug, Default)]
 struct Plan {
@@ -51,16 +61,18 @@ fn plans(sentence: &str, attacks: &[Attack]) -> Vec<Plan> {
     let (mut plans, mut plan) = (Vec::new(), Plan::default());
     // A count that no weapon has claimed yet, and whether the last joining word was "or".
     let (mut count, mut is_after_or) = (None, false);
-    let mut close = |plan: &mut Plan, count: Option<i32>| {
-        plan.slots.extend(
-            count
-                .filter(|_| plan.slots.is_empty() && said.iter().any(|word| word.starts_with("attack")))
-                .map(|count| Slot { count, weapons: Vec::new() }),
-        );
+    let speaks_of_attacks = said.iter().any(|word| word.starts_with("attack"));
+    let mut close = |plan: &mut Plan, unclaimed: Option<i32>| {
+        if let Some(count) = unclaimed.filter(|_| plan.slots.is_empty() && speaks_of_attacks) {
+            plan.slots.push(Slot::any(count));
+        }
         plans.push(std::mem::take(plan));
     };
     for (index, &word) in said.iter().enumerate() {
         let next = said.get(index + 1).copied();
+        // "tail" is only the start of "tail spike".
+        let starts_longer_name =
+            || next.is_some() && weapon_ending(&said[..index + 2], attacks).is_some_and(|name| name.contains(' '));
         match (word, number(word), weapon_ending(&said[..=index], attacks)) {
             (_, Some(number), _) => {
                 if std::mem::take(&mut is_after_or) {
@@ -68,18 +80,13 @@ fn plans(sentence: &str, attacks: &[Attack]) -> Vec<Plan> {
                 }
                 count = Some(number);
             }
-            // "tail" is only the start of "tail spike".
-            (.., Some(_))
-                if said
-                    .get(..index + 2)
-                    .and_then(|more| weapon_ending(more, attacks))
-                    .is_some_and(|name| name.contains(' ')) => {}
+            (.., Some(_)) if starts_longer_name() => {}
             (.., Some(weapon)) if next == Some("twice") => {
                 close(&mut plan, count.take());
-                plan.slots.push(Slot { count: 2, weapons: vec![weapon.into()] });
+                plan.slots.push(Slot::with(2, weapon));
             }
             (.., Some(weapon)) => match (count.take(), plan.slots.last_mut()) {
-                (Some(count), _) => plan.slots.push(Slot { count, weapons: vec![weapon.into()] }),
+                (Some(count), _) => plan.slots.push(Slot::with(count, weapon)),
                 (None, Some(slot)) if std::mem::take(&mut is_after_or) => slot.weapons.push(weapon.into()),
                 (None, _) => {}
             },
@@ -101,11 +108,11 @@ fn all_plans(text: &str, attacks: &[Attack]) -> Vec<Plan> {
             .find_map(|mark| sentence.split_once(mark))
             .unwrap_or((sentence, ""));
         let mut found = plans(&main.replace(" a ", " one "), attacks);
-        let first = all.first_mut();
-        match (first, found.first_mut().and_then(|plan| plan.slots.first_mut())) {
+        let is_conditional = main.trim_start().starts_with("if ")
+            || ["in place of", "instead of", "replace"].iter().any(|mark| main.contains(mark));
+        match (all.first_mut(), found.first_mut().and_then(|plan| plan.slots.first_mut())) {
             (Some(first), Some(slot)) if main.contains("drawn") => first.slots.push(slot.clone()),
-            _ if main.trim_start().starts_with("if ")
-                || ["in place of", "instead of", "replace"].iter().any(|mark| main.contains(mark)) => {}
+            _ if is_conditional => {}
             (_, Some(slot)) if slot.weapons.is_empty() && !aside.is_empty() => {
                 let (count, said) = (slot.count, words(aside));
                 let scarce = (1..=said.len()).find_map(|end| weapon_ending(&said[..end], attacks));
@@ -129,11 +136,10 @@ fn varied(count: i32, scarce: Option<&str>, all_differ: bool, attacks: &[Attack]
     ranked.sort_by(|a, b| b.worth().total_cmp(&a.worth()));
     let names = ranked.iter().map(|attack| attack.weapon.clone());
     if all_differ {
-        return Some(names.take(count as usize).map(|name| Slot { count: 1, weapons: vec![name] }).collect());
+        return Some(names.take(count as usize).map(|name| Slot::with(1, &name)).collect());
     }
     let others: Vec<String> = names.collect();
-    (!others.is_empty())
-        .then(|| vec![Slot { count: count - 1, weapons: others }, Slot { count: 1, weapons: Vec::new() }])
+    (!others.is_empty()).then(|| vec![Slot { count: count - 1, weapons: others }, Slot::any(1)])
 }
 
 /// The routine that does the most in melee, or at range: a multiattack, or else the best single attack.
@@ -144,17 +150,14 @@ pub fn best_routine<'a>(multiattack: &str, attacks: &'a [Attack], is_ranged: boo
         };
         attacks.iter().rev().filter(suits).max_by(|a, b| a.worth().total_cmp(&b.worth()))
     };
-    let single = Plan { slots: vec![Slot { count: 1, weapons: Vec::new() }], is_ranged: None };
+    let single = Plan { slots: vec![Slot::any(1)], is_ranged: None };
     let plans = all_plans(multiattack, attacks)
         .into_iter()
         .chain([single])
         .filter(|plan| plan.is_ranged.is_none_or(|said| said == is_ranged));
     let routines = plans.filter_map(|plan| {
-        plan.slots
-            .iter()
-            .filter(|slot| slot.count > 0)
-            .map(|slot| Some((best_of(&slot.weapons)?, slot.count)))
-            .collect::<Option<Routine<'a>>>()
+        let slots = plan.slots.iter().filter(|slot| slot.count > 0);
+        slots.map(|slot| Some((best_of(&slot.weapons)?, slot.count))).collect::<Option<Routine<'a>>>()
     });
     let worth =
         |routine: &Routine<'_>| routine.iter().map(|(attack, times)| attack.worth() * f64::from(*times)).sum::<f64>();

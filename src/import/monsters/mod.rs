@@ -1,13 +1,17 @@
 //! 5e monsters, in the JSON formats of 5e-database and of Open5e.
 
+mod multiattack;
+mod prose;
+
+use multiattack::{Routine, best_routine, number};
+use prose::{Attack, attacks};
 use serde_json::{Value as Json, json};
 
 use super::Roster;
-use super::multiattack::{Routine, best_routine, number};
-use super::prose::{Attack, attacks};
 use crate::dice::Dice;
 use crate::input::{Key, Node, Place, Problem, Value};
 
+const MOST_PARAGRAPHS: usize = 100;
 /// Traits that change nothing in a pitched battle.
 const IDLE_TRAITS: [&str; 16] = [
     "keen ",
@@ -41,18 +45,16 @@ pub fn read(name: &str, text: &str) -> Result<Roster, Problem> {
     })?;
     let list = file.get("results").unwrap_or(&file);
     let mut roster = Roster::default();
-    for (index, item) in list.as_array().map_or(std::slice::from_ref(list), Vec::as_slice).iter().enumerate() {
+    for (index, item) in one_or_many(list).iter().enumerate() {
         let monster = Monster(item.get("fields").unwrap_or(item));
         let title =
             monster.0["name"].as_str().map_or_else(|| format!("Item {}", index + 1), |title| title.trim().into());
         match monster.fields() {
             Ok(fields) => {
                 let place = Place::Named(format!("{name}, {title}").into());
-                roster.notes.extend(
-                    fields
-                        .get("attack")
-                        .map(|_| format!("{title} cannot fight: it has no attack that rolls to hit for damage.")),
-                );
+                if fields["attack"] == "none" {
+                    roster.notes.push(format!("{title} cannot fight: it has no attack that rolls to hit for damage."));
+                }
                 roster.types.push((Key { name: title, place: place.clone() }, node(&fields, &place)));
             }
             Err(lack) => roster.notes.push(format!("{title} is left out: it has no readable {lack}.")),
@@ -64,6 +66,10 @@ pub fn read(name: &str, text: &str) -> Result<Roster, Problem> {
         }
         _ => Ok(roster),
     }
+}
+
+fn one_or_many(json: &Json) -> &[Json] {
+    json.as_array().map_or(std::slice::from_ref(json), Vec::as_slice)
 }
 
 fn node(json: &Json, place: &Place) -> Node {
@@ -87,6 +93,12 @@ fn leading_number(json: &Json) -> Option<i64> {
     json.as_f64().map(|number| number as i64).or_else(from_text)
 }
 
+/// An action or a trait.
+struct Paragraph {
+    name: String,
+    text: String,
+}
+
 struct Monster<'a>(&'a Json);
 
 impl Monster<'_> {
@@ -98,17 +110,10 @@ impl Monster<'_> {
         }
     }
 
-    /// The name and the text of each action or trait in a part.
-    fn paragraphs(&self, part: &str) -> Result<Vec<(String, String)>, &'static str> {
+    fn paragraphs(&self, part: &str) -> Result<Vec<Paragraph>, &'static str> {
         let text = |item: &Json, key: &str| item[key].as_str().unwrap_or_default().to_owned();
-        Ok(self
-            .part(part)?
-            .as_array()
-            .into_iter()
-            .flatten()
-            .take(100)
-            .map(|item| (text(item, "name"), text(item, "desc")))
-            .collect())
+        let paragraph = |item: &Json| Paragraph { name: text(item, "name"), text: text(item, "desc") };
+        Ok(self.part(part)?.as_array().into_iter().flatten().take(MOST_PARAGRAPHS).map(paragraph).collect())
     }
 
     /// The best that it has without a spell or a condition.
@@ -134,12 +139,11 @@ impl Monster<'_> {
         fields["initiative"] = (leading_number(&self.0["dexterity"]).unwrap_or(10).clamp(0, 100) / 2 - 5).into();
 
         let (actions, traits) = (self.paragraphs("actions")?, self.paragraphs("special_abilities")?);
-        let at_will = actions.iter().filter(|(name, _)| !name.contains("Recharge") && !name.contains("/Day"));
-        let attacks: Vec<Attack> = at_will.flat_map(|(name, text)| attacks(name, text)).collect();
-        let multiattack = actions
-            .iter()
-            .find(|(name, _)| name.starts_with("Multiattack"))
-            .map_or(String::new(), |(_, text)| with_heads(text, &traits));
+        let at_will =
+            actions.iter().filter(|action| !action.name.contains("Recharge") && !action.name.contains("/Day"));
+        let attacks: Vec<Attack> = at_will.flat_map(|action| attacks(&action.name, &action.text)).collect();
+        let multiattack = actions.iter().find(|action| action.name.starts_with("Multiattack"));
+        let multiattack = multiattack.map_or(String::new(), |action| with_heads(&action.text, &traits));
         let routines = [false, true].map(|is_ranged| best_routine(&multiattack, &attacks, is_ranged));
         for (name, routine) in ["melee", "ranged"].into_iter().zip(&routines).filter(|(_, routine)| !routine.is_empty())
         {
@@ -158,8 +162,8 @@ impl Monster<'_> {
 
     fn not_modelled(
         &self,
-        actions: &[(String, String)],
-        traits: &[(String, String)],
+        actions: &[Paragraph],
+        traits: &[Paragraph],
         attacks: &[Attack],
         routines: &[Routine<'_>],
     ) -> Result<Vec<String>, &'static str> {
@@ -168,35 +172,23 @@ impl Monster<'_> {
                 || attacks.iter().any(|attack| name.to_lowercase().starts_with(&attack.weapon))
         };
         let matters = |name: &str| !IDLE_TRAITS.iter().any(|idle| name.to_lowercase().contains(idle));
-        let mut all: Vec<String> = actions
-            .iter()
-            .filter(|(name, _)| !is_attack(name))
-            .chain(traits)
-            .map(|(name, _)| name.clone())
-            .filter(|name| matters(name))
-            .collect();
-        all.extend(
-            routines
-                .iter()
-                .flatten()
-                .filter(|(attack, _)| attack.has_rider)
-                .map(|(attack, _)| format!("what its {} does besides damage", attack.weapon)),
-        );
-        all.extend(
-            self.paragraphs("reactions")?.into_iter().chain(self.paragraphs("bonus_actions")?).map(|(name, _)| name),
-        );
-        all.extend((!self.paragraphs("legendary_actions")?.is_empty()).then(|| "legendary actions".into()));
+        let unplayed = actions.iter().filter(|action| !is_attack(&action.name)).chain(traits);
+        let mut all: Vec<String> = unplayed.map(|part| part.name.clone()).filter(|name| matters(name)).collect();
+        for (attack, _) in routines.iter().flatten().filter(|(attack, _)| attack.has_rider) {
+            all.push(format!("what its {} does besides damage", attack.weapon));
+        }
+        for part in ["reactions", "bonus_actions"] {
+            all.extend(self.paragraphs(part)?.into_iter().map(|action| action.name));
+        }
+        if !self.paragraphs("legendary_actions")?.is_empty() {
+            all.push("legendary actions".into());
+        }
         for kind in ["resistances", "immunities", "vulnerabilities"] {
-            let listed = &self.0[format!("damage_{kind}")];
-            let types: Vec<&str> = listed
-                .as_array()
-                .into_iter()
-                .flatten()
-                .chain([listed])
-                .filter_map(Json::as_str)
-                .filter(|text| !text.is_empty())
-                .collect();
-            all.extend((!types.is_empty()).then(|| format!("damage {kind} ({})", types.join(", "))));
+            let listed = one_or_many(&self.0[format!("damage_{kind}")]);
+            let types: Vec<&str> = listed.iter().filter_map(Json::as_str).filter(|text| !text.is_empty()).collect();
+            if !types.is_empty() {
+                all.push(format!("damage {kind} ({})", types.join(", ")));
+            }
         }
         all.dedup();
         Ok(all)
@@ -204,8 +196,8 @@ impl Monster<'_> {
 }
 
 /// Puts the number of a many-headed monster's heads into its multiattack.
-fn with_heads(multiattack: &str, traits: &[(String, String)]) -> String {
-    let heads = traits.iter().find_map(|(_, text)| number(text.split_once(" heads")?.0.rsplit(' ').next()?));
+fn with_heads(multiattack: &str, traits: &[Paragraph]) -> String {
+    let heads = traits.iter().find_map(|part| number(part.text.split_once(" heads")?.0.rsplit(' ').next()?));
     heads.map_or(multiattack.into(), |heads| multiattack.replace("as many", &heads.to_string()))
 }
 

@@ -6,7 +6,7 @@ use regex_lite::Regex;
 
 use crate::dice::Dice;
 
-pub fn pattern(text: &str) -> Regex {
+fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the pattern is fixed, and tested")
 }
 

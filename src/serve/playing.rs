@@ -1,0 +1,64 @@
+//! The calls that play battles.
+
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+
+use crate::analysis::{self, Length, Options};
+use crate::report::{self, Findings, Origin, shell_word};
+use crate::{Error, Scenario};
+
+pub const MOST_BATTLES: u64 = 100_000;
+/// About how long the first, rough answer may take, and how long a trial must to tell the pace.
+const ROUGH: Duration = Duration::from_millis(15);
+const TRIAL: Duration = Duration::from_micros(1_250);
+const FEWEST_BATTLES: u64 = 10;
+
+/// The odds, and the findings to show beside the forms.
+pub fn run(scenario: &Scenario, is_rough: bool, mut options: Options) -> Result<Value, Error> {
+    let wanted = options.count()?;
+    if is_rough {
+        options.length = Length::Battles(affordable(scenario, &options)?.min(wanted));
+    }
+    let run = analysis::run_with_details(scenario, &options)?;
+    Ok(json!({
+        "outcomes": run.outcomes,
+        "armies": run.basis.armies,
+        "battles": run.basis.battles,
+        "final": run.basis.battles == wanted,
+        "html": report::live(&run).html_fragment(),
+    }))
+}
+
+/// The whole page, to download.
+pub fn report(scenario: &Scenario, options: &Options) -> Result<Value, Error> {
+    let run = analysis::run_with_details(scenario, options)?;
+    let report = report::run(&run, &origin(scenario, options)?, run.exhibits(options)?, None);
+    Ok(json!({ "html": report.html() }))
+}
+
+pub fn balance(scenario: &Scenario, path: &str, options: &Options) -> Result<Value, Error> {
+    let balance = analysis::make_fair(scenario, path, options)?;
+    let verdict = balance.report(&origin(scenario, options)?).verdict.join(" ");
+    Ok(json!({ "reached": balance.answer.reached, "value": balance.answer.value, "verdict": verdict }))
+}
+
+fn origin(scenario: &Scenario, options: &Options) -> Result<Origin, Error> {
+    let (file, battles, seed) = (shell_word(&scenario.file), options.count()?, options.seed);
+    let command = format!("evenfield run {file} -n {battles} --seed {seed}");
+    Ok(Origin { command, files: vec![(scenario.file.clone(), scenario.text.to_string())] })
+}
+
+/// How many battles a rough answer has time for.
+fn affordable(scenario: &Scenario, options: &Options) -> Result<u64, Error> {
+    let (game, mut battles) = (scenario.compile()?, 2);
+    loop {
+        let start = Instant::now();
+        options.batch(&*game).outcomes(1..battles + 1)?;
+        let taken = start.elapsed();
+        if taken > TRIAL || battles > MOST_BATTLES {
+            return Ok(((battles as f64 * ROUGH.div_duration_f64(taken)) as u64).max(FEWEST_BATTLES));
+        }
+        battles *= 4;
+    }
+}
