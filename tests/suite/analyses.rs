@@ -149,6 +149,22 @@ fn a_campaign_carries_survivors_and_lost_heroes() {
 }
 
 #[test]
+fn a_campaign_says_how_often_an_army_had_nobody_left_to_fight() {
+    let desk = Desk::new();
+    // The undead never rout, so the loser is always destroyed.
+    let undead = |name: &str| format!("{{ name = '{name}', count = 50, nature = 'undead' }}");
+    desk.write("a.toml", text("warband", "map.gap = 1", &undead("Ghouls"), &undead("Wights")));
+    let stages = &desk.json("campaign a.toml a.toml -n 200")["stages"];
+    let (first, second) = (&stages[0]["outcomes"], &stages[1]);
+    assert_eq!((&second["wiped_out"], &second["unopposed"]), (&first["attacker"], &first["defender"]));
+    assert_eq!((&second["wins"], &stages[0]["wiped_out"]["count"]), (&second["unopposed"], &0.into()));
+    assert_says(
+        &desk.run("campaign a.toml a.toml -n 200 --no-files"),
+        &["It has nobody left to fight battle 2 in", "counts as a defeat", "counts as a win", "Nobody left"],
+    );
+}
+
+#[test]
 fn veterans_gain_d20_quality_and_fuzion_concentration() {
     // Each wins its first battles without a scratch, and then faces what it faces when it starts as a veteran.
     for (rules, own, walkover, wins, veteran) in [

@@ -33,6 +33,10 @@ pub struct Stage {
     pub wins: Rate,
     /// How often it has won this battle and every one before.
     pub unbeaten: Rate,
+    /// How often it has nobody left to bring, which counts as a defeat.
+    pub wiped_out: Rate,
+    /// How often only its enemy has nobody left, which counts as a win.
+    pub unopposed: Rate,
     pub outcomes: OutcomeRates,
     pub armies: Sides<String>,
     /// Each side's mean strength going in.
@@ -99,6 +103,8 @@ impl Stage {
             role: SIDES[link.followed],
             wins: outcomes.all()[link.followed],
             unbeaten: Rate::new(counts.unbeaten, wars),
+            wiped_out: Rate::new(counts.wiped_out, wars),
+            unopposed: Rate::new(counts.unopposed, wars),
             outcomes,
             armies: Sides::from_fn(|side| plan.armies[side].name.clone()),
             start: mean(counts.start),

@@ -19,6 +19,8 @@ pub struct Counts {
 pub struct StageCounts {
     pub outcomes: Outcomes,
     pub unbeaten: u64,
+    pub wiped_out: u64,
+    pub unopposed: u64,
     /// For each side, the sum and the sum of squares of its strength.
     pub start: [[u128; 2]; 2],
     pub survivors: [[u128; 2]; 2],
@@ -26,7 +28,7 @@ pub struct StageCounts {
 }
 
 merge_fields!(Counts: stages, by_wins);
-merge_fields!(StageCounts: outcomes, unbeaten, start, survivors, heroes);
+merge_fields!(StageCounts: outcomes, unbeaten, wiped_out, unopposed, start, survivors, heroes);
 
 impl Counts {
     pub fn new(chain: &Chain) -> Self {
@@ -106,6 +108,9 @@ impl<'a> War<'a> {
             counts.merge(self.fates[place]);
         }
         counts.outcomes[record.outcome as usize] += 1;
+        let (own, enemy) = (start[link.followed], start[link.followed ^ 1]);
+        counts.wiped_out += u64::from(own == 0);
+        counts.unopposed += u64::from(own > 0 && enemy == 0);
         counts.start.merge(start.map(moments));
         counts.survivors.merge(left.map(moments));
         record.outcome

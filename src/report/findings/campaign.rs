@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::plots::{WHISKERS, rate_bar, rate_bars};
 use super::{Origin, heroes};
-use crate::analysis::{Campaign, HeroResult, Stage};
+use crate::analysis::{Campaign, HeroResult, Rate, Stage};
 use crate::battle::plural;
 use crate::report::chart::Tone;
 use crate::report::wording::{compact, first_few, listed, mean, rate_and_interval, thousands};
@@ -45,14 +45,35 @@ fn verdict(campaign: &Campaign) -> Vec<String> {
     if let Some(hardest) = stages.iter().min_by_key(|stage| stage.wins.count).filter(|_| stages.len() > 1) {
         sentences.push(format!("The hardest is {}, at {}.", hardest.scenario, compact(&hardest.wins)));
     }
+    sentences.extend(
+        unfought(campaign, |stage| stage.wiped_out)
+            .map(|battles| format!("It has nobody left to fight {battles}; each of those counts as a defeat.")),
+    );
+    sentences.extend(
+        unfought(campaign, |stage| stage.unopposed)
+            .map(|battles| format!("Its enemy has nobody left to fight {battles}; each of those counts as a win.")),
+    );
     sentences
 }
 
+/// The battles that one side sometimes cannot come to, and how often.
+fn unfought(campaign: &Campaign, how_often: fn(&Stage) -> Rate) -> Option<String> {
+    let affected = numbered(campaign).filter(|(stage, _)| how_often(stage).count > 0);
+    let battles = affected.map(|(stage, number)| {
+        let rate = how_often(stage);
+        let of = if rate.count == rate.of { "" } else { " of" };
+        format!("battle {number} in {}{of} campaigns", compact(&rate))
+    });
+    Some(listed(first_few(battles, 4))).filter(|battles| !battles.is_empty())
+}
+
 fn stages(campaign: &Campaign) -> Section {
+    let is_ever_wiped_out = campaign.stages.iter().any(|stage| stage.wiped_out.count > 0);
     let table = Table::of(numbered(campaign))
         .column("Battle", title)
         .column("Wins", |(stage, _)| compact(&stage.wins))
         .column("Unbeaten so far", |(stage, _)| compact(&stage.unbeaten))
+        .column_if(is_ever_wiped_out, "Nobody left", |(stage, _)| compact(&stage.wiped_out))
         .column("Strength before", |(stage, _)| mean(stage.start[side_called(stage.role)]))
         .column("After", |(stage, _)| mean(stage.survivors[side_called(stage.role)]));
     let carried = numbered(campaign).filter(|(stage, _)| !stage.carried.is_empty()).map(|(stage, number)| {
@@ -94,5 +115,7 @@ fn sheet(campaign: &Campaign) -> Sheet {
         .number("attacker_survivors", |(stage, _)| stage.survivors.attacker.mean)
         .number("defender_start", |(stage, _)| stage.start.defender.mean)
         .number("defender_survivors", |(stage, _)| stage.survivors.defender.mean)
+        .rate("wiped_out", |(stage, _)| stage.wiped_out)
+        .rate("unopposed", |(stage, _)| stage.unopposed)
         .named("campaign")
 }
