@@ -2,6 +2,9 @@
 
 use crate::analysis::{Difference, Interval, Rate, Spread};
 
+/// The mean of fewer battles than this has an interval too wide to say anything.
+const FEWEST_FOR_AN_INTERVAL: u64 = 5;
+
 /// `10,000`.
 pub fn thousands(number: impl Into<i128>) -> String {
     let digits = number.into().to_string();
@@ -78,9 +81,10 @@ pub fn number(value: f64) -> String {
     }
 }
 
-/// `12.3 ±0.2`.
-pub fn mean(Interval { mean, low, high }: Interval) -> String {
+/// `12.3 ±0.2`, or from very few battles `about 12.3`.
+pub fn mean(Interval { mean, low, high }: Interval, battles: u64) -> String {
     match (high - low) / 2.0 {
+        _ if is_too_few(battles) => format!("about {}", number(mean)),
         0.0 => number(mean),
         reach if reach >= 10.0 => format!("{} ±{reach:.0}", number(mean)),
         reach => format!("{} ±{:.2$}", number(mean), reach.max(0.01), if reach < 0.1 { 2 } else { 1 }),
@@ -88,7 +92,11 @@ pub fn mean(Interval { mean, low, high }: Interval) -> String {
 }
 
 pub fn mean_of(spread: &Spread) -> String {
-    mean(Interval { mean: spread.mean, low: spread.low, high: spread.high })
+    mean(Interval { mean: spread.mean, low: spread.low, high: spread.high }, spread.of)
+}
+
+pub fn is_too_few(battles: u64) -> bool {
+    battles < FEWEST_FOR_AN_INTERVAL
 }
 
 /// `4 to 31`: where nine battles in ten fall.

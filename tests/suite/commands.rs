@@ -115,6 +115,21 @@ fn the_verdict_opens_with_the_gap_when_the_odds_hang_on_it() {
 }
 
 #[test]
+fn a_mean_of_one_or_two_battles_is_not_given_an_absurd_interval() {
+    let desk = Desk::new();
+    desk.run("run configs/ford.toml -n 1 --set Orcs.count=900 --markdown");
+    let report = desk.read("reports/ford/report.md");
+    assert_says(&report, &["| about ", " (1 win) |", "| never wins |"]);
+    assert!(report.lines().all(|line| !line.starts_with('|') || !line.contains('±')), "{report}");
+    for command in ["campaign configs/ford.toml configs/pursuit.toml", "compare configs/ford.toml"] {
+        desk.run(&format!("{command} -n 1 --markdown --out out"));
+        assert!(!desk.read("out/report.md").contains('±'), "{command}");
+    }
+    let start = &desk.json("campaign configs/ford.toml -n 1")["stages"][0]["start"];
+    assert!(start["attacker"]["high"].as_f64().unwrap() < 1e4);
+}
+
+#[test]
 fn a_new_report_replaces_only_what_evenfield_wrote() {
     let desk = Desk::new();
     desk.run("run configs/ford.toml -n 20 --per-battle --out out");

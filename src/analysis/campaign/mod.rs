@@ -65,8 +65,10 @@ pub fn campaign(scenarios: &[Scenario], options: &Options) -> Result<Campaign, E
     let makers = (|| War::new(&chain, options.seed), || Counts::new(&chain));
     let counts = share_out(1..wars + 1, chain.units, &options.progress, makers, War::play)?;
 
+    // No side ever has more than everyone in the campaign.
+    let most = chain.links.iter().flat_map(|link| link.game.side_strengths()).flatten().sum::<i64>() as f64;
     let stages: Vec<Stage> =
-        chain.links.iter().zip(&counts.stages).map(|(link, counts)| Stage::new(link, counts, wars)).collect();
+        chain.links.iter().zip(&counts.stages).map(|(link, counts)| Stage::new(link, counts, wars, most)).collect();
     let last = &stages[stages.len() - 1];
     let overall = Overall {
         wins_all: last.unbeaten,
@@ -95,9 +97,9 @@ fn check_rules(scenarios: &[Scenario]) -> Result<(), Problem> {
 }
 
 impl Stage {
-    fn new(link: &Link, counts: &StageCounts, wars: u64) -> Self {
+    fn new(link: &Link, counts: &StageCounts, wars: u64, most: f64) -> Self {
         let (plan, outcomes) = (link.game.plan(), OutcomeRates::new(counts.outcomes));
-        let mean = |moments: [[u128; 2]; 2]| Sides::from_fn(|side| Interval::of_moments(wars, moments[side], f64::MAX));
+        let mean = |moments: [[u128; 2]; 2]| Sides::from_fn(|side| Interval::of_moments(wars, moments[side], most));
         Self {
             scenario: plan.name.clone(),
             role: SIDES[link.followed],

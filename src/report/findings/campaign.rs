@@ -74,8 +74,8 @@ fn stages(campaign: &Campaign) -> Section {
         .column("Wins", |(stage, _)| compact(&stage.wins))
         .column("Unbeaten so far", |(stage, _)| compact(&stage.unbeaten))
         .column_if(is_ever_wiped_out, "Nobody left", |(stage, _)| compact(&stage.wiped_out))
-        .column("Strength before", |(stage, _)| mean(stage.start[side_called(stage.role)]))
-        .column("After", |(stage, _)| mean(stage.survivors[side_called(stage.role)]));
+        .column("Strength before", |(stage, _)| mean(stage.start[side_called(stage.role)], campaign.basis.battles))
+        .column("After", |(stage, _)| mean(stage.survivors[side_called(stage.role)], campaign.basis.battles));
     let carried = numbered(campaign).filter(|(stage, _)| !stage.carried.is_empty()).map(|(stage, number)| {
         format!("{} gets the survivors of {}.", title((stage, number)), listed(first_few(&stage.carried, 10)))
     });

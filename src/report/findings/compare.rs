@@ -73,7 +73,7 @@ fn cost_table(comparison: &Comparison) -> Option<Block> {
     let mut table = Table::of(comparison.variants.iter().take(MOST_LISTED)).column("Variant", |variant| &variant.name);
     for side in 0..2 {
         let title = format!("{} losses", possessive(&comparison.basis.armies[side]));
-        table = table.column(title, |variant| wording::mean(variant.casualties[side]));
+        table = table.column(title, |variant| wording::mean(variant.casualties[side], comparison.basis.battles));
     }
     for pc in comparison.variants[0].heroes.iter().filter(|hero| hero.pc).take(MOST_PCS) {
         table = table.column(format!("{} lost", pc.name), |variant| {

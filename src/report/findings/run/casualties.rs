@@ -2,8 +2,9 @@
 
 use crate::analysis::{Losses, Run, SideResult};
 use crate::batch::Histogram;
+use crate::battle::plural;
 use crate::report::chart::{Body, LineChart, MapChart, Mark, Reading, Series, Tone};
-use crate::report::wording::{capital, mean_of, number, thousands, usual_range};
+use crate::report::wording::{capital, is_too_few, mean_of, number, thousands, usual_range};
 use crate::report::{Block, Chart, Table};
 
 const MOST_STEPS: i64 = 20;
@@ -34,6 +35,7 @@ pub fn table(run: &Run) -> Option<Block> {
         .column("9 battles in 10", |part| usual_range(&part.losses.casualties))
         .column("When it wins", |part| match &part.army.casualties_given_victory {
             _ if part.is_epic && part.army.men.is_some() => String::new(),
+            Some(few) if is_too_few(few.of) => format!("{} ({})", mean_of(few), plural(few.of, "win")),
             Some(casualties) => mean_of(casualties),
             None => "never wins".into(),
         })
