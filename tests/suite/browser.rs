@@ -206,3 +206,21 @@ fn a_reports_replay_steps_through_the_battle() {
         );
     });
 }
+
+#[test]
+fn a_reports_tables_fit_a_phone() {
+    in_browser(|browser, desk| async move {
+        for command in ["run configs/siege.toml", "compare configs/ford.toml --tactics", "roster configs/units.csv"] {
+            desk.run(&format!("{command} -n 20 --out out"));
+            // A window cannot be made as narrow as a phone, but a frame can.
+            let page = desk.read("out/report.html").replace('&', "&amp;").replace('"', "&quot;");
+            desk.write("phone.html", format!("<meta charset=utf-8><iframe width=360 srcdoc=\"{page}\"></iframe>"));
+            browser.0.goto(&format!("file://{}", desk.path("phone.html").display())).await.unwrap();
+            let tables = "[...frames[0].document.querySelectorAll('.scroll')]";
+            browser.until(&format!("{tables}.length > 0")).await;
+            let too_wide =
+                format!("{tables}.filter((box) => box.scrollWidth > box.clientWidth).map((box) => box.innerText)");
+            assert_eq!(browser.script(&too_wide).await, json!([]), "{command}");
+        }
+    });
+}

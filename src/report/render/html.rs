@@ -9,6 +9,8 @@ use crate::report::{Block, Report, Shown, Table};
 
 pub const STYLE: &str = include_str!("../../../web/report.css");
 const SCRIPT: &str = include_str!("../../../web/replay.js");
+/// A table with more columns than this is too wide for a phone, where each of its rows becomes a small card.
+const MOST_COLUMNS_ON_A_PHONE: usize = 4;
 
 fn block(block: &Block) -> Markup {
     html! {
@@ -33,11 +35,11 @@ fn block(block: &Block) -> Markup {
 
 fn table(Table { header, rows }: &Table) -> Markup {
     html! {
-        div.scroll tabindex="0" { table {
+        div.scroll tabindex="0" { table.stacks[header.len() > MOST_COLUMNS_ON_A_PHONE] {
             thead { tr { @for title in header { th scope="col" { (plain(title)) } } } }
             tbody { @for row in rows { tr {
                 th scope="row" { (plain(&row[0])) }
-                @for cell in &row[1..] { td { (plain(cell)) } }
+                @for (title, cell) in header.iter().zip(row).skip(1) { td data-title=(plain(title)) { (plain(cell)) } }
             } } }
         } }
     }
