@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use crate::Error;
 use crate::input::{Problem, Problems};
 use crate::report::{plain, plain_lines};
+use crate::scenario::SIDES;
 
 /// A refusal, with its HTTP status.
 pub struct Failure {
@@ -35,8 +36,18 @@ pub fn listed(problems: &Problems) -> Value {
             "line": line,
             "place": line.is_none().then(|| problem.place.to_string()),
             "message": plain(&problem.message),
-            "help": problem.help.as_deref().map(plain_lines),
+            "help": help(problem),
         })
     };
     problems.0.iter().map(item).collect()
+}
+
+/// The remedy for an empty side speaks of TOML, which means nothing to someone who uses the forms.
+fn help(problem: &Problem) -> Option<String> {
+    let help = problem.help.as_deref()?;
+    let empty_side = SIDES.iter().find(|side| problem.is_omission && help.contains(&format!("[[{side}.units]]")));
+    Some(empty_side.map_or_else(
+        || plain_lines(help),
+        |side| format!("press \"Add unit\" under the {side}, or give one of its units a count and copies above 0"),
+    ))
 }

@@ -131,3 +131,22 @@ fn edits_keep_comments_in_either_style_of_file() {
         assert_eq!(names, [("orc".into(), 7), ("orc B".into(), 100), ("Elf".into(), 100)], "{edited}");
     }
 }
+
+#[test]
+fn an_empty_side_is_explained_in_the_words_of_the_forms() {
+    let workbench = Workbench::start(&Desk::new(), "");
+    for (attackers, defenders, empty) in [("", "", "attacker"), ("{ count = 9 }", "{ count = 0 }", "defender")] {
+        let (_, answer) = workbench.ask("check", &json!({ "text": text("warband", "", attackers, defenders) }));
+        assert_says(answer["problems"][0]["help"].as_str().unwrap(), &[&format!("\"Add unit\" under the {empty}")]);
+    }
+}
+
+#[test]
+fn a_new_unit_gets_a_count_unless_its_type_has_a_size() {
+    let workbench = Workbench::start(&Desk::new(), "");
+    for (fields, gets_a_count) in [("{ abilities = ['counter'] }", true), ("{ health = 90, attack = 9 }", false)] {
+        let edit = json!({ "do": "add", "side": "attacker", "name": "New", "fields": fields });
+        let (_, answer) = workbench.ask("check", &json!({ "text": "rules = 'warband'", "edit": edit }));
+        assert_eq!(answer["text"].as_str().unwrap().contains("count = 100"), gets_a_count, "{answer}");
+    }
+}
