@@ -3,7 +3,8 @@
 use plotters::prelude::{DrawingBackend, RGBColor};
 
 use super::Tone;
-use super::canvas::{Align, Canvas, INK, MUTED, Point, legend_height, shortened};
+use super::canvas::{Align, Canvas, INK, MUTED, Point, legend_height};
+use super::outline::{centre, outline, rise, shift};
 use crate::battle::Plan;
 use crate::field::{Cell, Edge, Map, Terrain, Tiling};
 use crate::input::column_letters;
@@ -16,13 +17,13 @@ const MOST_MARKS: usize = 1_200;
 const SMALLEST_MARK: f64 = 0.004;
 const OPEN: RGBColor = RGBColor(248, 246, 240);
 const LINES: RGBColor = RGBColor(214, 210, 200);
-/// The distance between rows of hexes, for a hex that is 1 wide.
-const HEX_RISE: f64 = 0.866;
+const FIELD: RGBColor = RGBColor(238, 235, 226);
+const MOST_ZONES: usize = 20;
+const MOST_PARTS_OF_A_ZONE: usize = 4;
 
 pub struct MapChart {
     map: Map,
-    /// Each zone's name, and the corners of the box round it.
-    zones: Vec<(String, [Cell; 2])>,
+    zones: Vec<ZonePart>,
     armies: [String; 2],
     /// The largest first, so that it hides none of the others.
     marks: Vec<Mark>,
@@ -33,6 +34,13 @@ pub struct Mark {
     pub side: usize,
     /// Its area, from 0 to 1.
     pub size: f64,
+}
+
+/// The cells of a zone that lie in one unbroken band of rows.
+struct ZonePart {
+    name: String,
+    first_cell: Cell,
+    outline: Vec<[Point; 2]>,
 }
 
 #[derive(Clone, Copy)]
@@ -61,23 +69,16 @@ impl MapChart {
         marks.retain(|mark| mark.size > SMALLEST_MARK);
         marks.sort_by(|a, b| b.size.total_cmp(&a.size));
         marks.truncate(MOST_MARKS);
-        let is_terrain = |name: &str| plan.map.terrain.iter().any(|terrain| terrain.name.eq_ignore_ascii_case(name));
-        let zones = plan.zones[Edge::ALL.len()..].iter().filter(|zone| !is_terrain(&zone.name)).take(20);
-        let boxes = zones.flat_map(|zone| {
-            boxes(zone.cells.iter().map(|&pos| plan.map.tiling.cell(pos)))
-                .into_iter()
-                .map(|corners| (zone.name.clone(), corners))
-        });
         Self {
             map: plan.map.clone(),
-            zones: boxes.collect(),
+            zones: zone_parts(plan),
             armies: [0, 1].map(|side| plan.armies[side].name.clone()),
             marks,
         }
     }
 
     fn rise(&self) -> f64 {
-        if self.map.tiling == Tiling::Hex { HEX_RISE } else { 1.0 }
+        rise(self.map.tiling)
     }
 
     fn cell_size(&self, width: f64) -> f64 {
@@ -88,11 +89,7 @@ impl MapChart {
     }
 
     fn centre(&self, cell: Cell, size: f64) -> Point {
-        let shift = if self.map.tiling == Tiling::Hex { f64::from(cell.row & 1) / 2.0 } else { 0.0 };
-        (
-            MARGIN.0 + size * (f64::from(cell.column) + shift + 0.5),
-            MARGIN.1 + size * (self.rise() * f64::from(cell.row) + 0.6),
-        )
+        scaled(centre(self.map.tiling, cell), size)
     }
 
     fn legend(&self) -> Vec<(Key, String)> {
@@ -140,41 +137,36 @@ impl MapChart {
         } else {
             self.draw_runs(canvas, size)
         }
-        for column in (0..map.columns).step_by((if map.columns > 26 { 26.0 } else { 14.0 } / size).ceil() as usize) {
-            canvas.small_label(
-                &column_letters(column as usize),
-                (self.centre(Cell { column, row: 0 }, size).0, 9.0),
-                MUTED,
-            );
-        }
-        for row in (0..map.rows).step_by((14.0 / size).ceil() as usize) {
-            canvas.small_label(&(row + 1).to_string(), (19.0, self.centre(Cell { column: 0, row }, size).1), MUTED);
-        }
+        self.draw_coordinates(canvas, size);
         for mark in &self.marks {
             canvas.marker(self.centre(mark.cell, size), (0.46 * size * mark.size.sqrt()).max(1.6), Tone::of(mark.side));
         }
-        for (name, [first, last]) in &self.zones {
-            let ((left, top), (right, bottom)) = (
-                self.centre(Cell { row: first.row & !1, ..*first }, size),
-                self.centre(Cell { row: last.row | 1, ..*last }, size),
-            );
-            let (top, bottom) = (
-                top.max(self.centre(*first, size).1) - size / 2.0,
-                bottom.min(self.centre(*last, size).1) + size / 2.0,
-            );
-            let corners = [
-                (left - size / 2.0, top),
-                (right + size / 2.0, top),
-                (right + size / 2.0, bottom),
-                (left - size / 2.0, bottom),
-            ];
-            (0..4).for_each(|corner| canvas.dashed(corners[corner], corners[(corner + 1) % 4], INK));
-            canvas.label(
-                &shortened(name, (canvas.width - corners[0].0).min(140.0)),
-                (corners[0].0 + 3.0, top + 8.0),
+        for zone in &self.zones {
+            for side in &zone.outline {
+                canvas.line(&side.map(|end| scaled(end, size)), INK, 1.0);
+            }
+            let (x, y) = self.centre(zone.first_cell, size);
+            let (left, top) = (x - size / 2.0, y - size / 2.0);
+            let down = if map.tiling == Tiling::Hex { size / 2.0 } else { 8.0 };
+            canvas.label_within(
+                (canvas.width - left).min(140.0),
+                &zone.name,
+                (left + 3.0, top + down),
                 Align::Left,
                 INK,
             );
+        }
+    }
+
+    fn draw_coordinates<B: DrawingBackend>(&self, canvas: &Canvas<B>, size: f64) {
+        let letters_width = if self.map.columns > 26 { 26.0 } else { 14.0 };
+        for column in (0..self.map.columns).step_by((letters_width / size).ceil() as usize) {
+            let (x, _) = self.centre(Cell { column, row: 0 }, size);
+            canvas.small_label(&column_letters(column as usize), (x, 9.0), MUTED);
+        }
+        for row in (0..self.map.rows).step_by((14.0 / size).ceil() as usize) {
+            let (_, y) = self.centre(Cell { column: 0, row }, size);
+            canvas.small_label(&(row + 1).to_string(), (19.0, y), MUTED);
         }
     }
 
@@ -193,7 +185,7 @@ impl MapChart {
         for cell in self.map.cells() {
             let ((x, y), terrain) = (self.centre(cell, size), self.map.terrain_at(self.map.tiling.pos(cell)));
             if self.map.tiling == Tiling::Hex {
-                let fill = if terrain.letter == '.' { RGBColor(238, 235, 226) } else { shade(terrain) };
+                let fill = if terrain.letter == '.' { FIELD } else { shade(terrain) };
                 canvas.polygon(&HEX.map(|(across, down)| (x + across * (size - 2.0), y + down * (size - 2.0))), fill);
             } else {
                 canvas.rect(
@@ -210,39 +202,40 @@ impl MapChart {
 
     fn draw_runs<B: DrawingBackend>(&self, canvas: &Canvas<B>, size: f64) {
         let (map, every) = (&self.map, (self.map.columns.max(self.map.rows) as usize).div_ceil(64));
-        let corner = |column: i32, row: i32| {
-            (
-                MARGIN.0 + size * f64::from(column.min(map.columns)),
-                MARGIN.1 + size * (self.rise() * f64::from(row.min(map.rows)) + 0.1),
-            )
+        // Where rows are drawn singly, they are set in as their hexes are.
+        let indent = |row: i32| if every == 1 { shift(map.tiling, row) } else { 0.0 };
+        let corner = |column: i32, row: i32, indent: f64| {
+            let (column, row) = (f64::from(column.min(map.columns)), f64::from(row.min(map.rows)));
+            scaled((column + indent, self.rise() * (row - 0.5) + 0.6), size)
         };
-        canvas.rect(corner(0, 0), corner(map.columns, map.rows), RGBColor(238, 235, 226));
+        canvas.rect(corner(0, 0, 0.0), corner(map.columns, map.rows, indent(1)), FIELD);
         for row in (0..map.rows).step_by(every) {
-            let kinds: Vec<(i32, usize)> = (0..map.columns)
-                .step_by(every)
-                .map(|column| (column, map.kind(map.tiling.pos(Cell { column, row }))))
-                .collect();
+            let kind_at = |column| (column, map.kind(map.tiling.pos(Cell { column, row })));
+            let kinds: Vec<(i32, usize)> = (0..map.columns).step_by(every).map(kind_at).collect();
             for run in kinds.chunk_by(|a, b| a.1 == b.1).filter(|run| run[0].1 > 0) {
-                canvas.rect(
-                    corner(run[0].0, row),
-                    corner(run[run.len() - 1].0 + every as i32, row + every as i32),
-                    shade(&map.terrain[run[0].1]),
-                );
+                let ((first, kind), (last, _), step) = (run[0], run[run.len() - 1], every as i32);
+                let (from, to) = (corner(first, row, indent(row)), corner(last + step, row + step, indent(row)));
+                canvas.rect(from, to, shade(&map.terrain[kind]));
             }
         }
     }
 }
 
-/// A box round each band of rows that some cells lie in.
-fn boxes(cells: impl Iterator<Item = Cell>) -> Vec<[Cell; 2]> {
-    let mut cells: Vec<Cell> = cells.collect();
-    cells.sort_by_key(|cell| cell.row);
-    let around = |band: &[Cell]| {
-        let columns = || band.iter().map(|cell| cell.column);
-        [
-            Cell { column: columns().min().unwrap_or(0), row: band[0].row },
-            Cell { column: columns().max().unwrap_or(0), row: band[band.len() - 1].row },
-        ]
-    };
-    cells.chunk_by(|a, b| b.row <= a.row + 1).take(4).map(around).collect()
+/// From cell widths to the canvas.
+fn scaled((x, y): Point, size: f64) -> Point {
+    (MARGIN.0 + size * x, MARGIN.1 + size * y)
+}
+
+/// The zones that the GM named. Terrain shows by its colour.
+fn zone_parts(plan: &Plan) -> Vec<ZonePart> {
+    let (tiling, mut parts) = (plan.map.tiling, Vec::new());
+    let is_terrain = |name: &str| plan.map.terrain.iter().any(|terrain| terrain.name.eq_ignore_ascii_case(name));
+    for zone in plan.zones[Edge::ALL.len()..].iter().filter(|zone| !is_terrain(&zone.name)).take(MOST_ZONES) {
+        let mut cells: Vec<Cell> = zone.cells.iter().map(|&pos| tiling.cell(pos)).collect();
+        cells.sort_by_key(|cell| (cell.row, cell.column));
+        for band in cells.chunk_by(|a, b| b.row <= a.row + 1).take(MOST_PARTS_OF_A_ZONE) {
+            parts.push(ZonePart { name: zone.name.clone(), first_cell: band[0], outline: outline(tiling, band) });
+        }
+    }
+    parts
 }

@@ -6,6 +6,7 @@ mod canvas;
 mod heat;
 mod lines;
 mod map;
+mod outline;
 
 use std::sync::Once;
 
