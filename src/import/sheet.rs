@@ -231,8 +231,7 @@ fn store(node: &mut Node, steps: &[Step], value: Node) -> Result<(), Problem> {
 
 /// Closes the gaps that empty numbered columns leave in lists, and takes the brackets off a list of one table.
 fn drop_gaps(fields: &mut Node) {
-    let Value::Table(entries) = &mut fields.value else { return };
-    for (_, node) in entries {
+    for (_, node) in fields.entries_mut() {
         if let Value::List(items) = &mut node.value {
             items.retain(|item| !item.is_table() || !item.entries().is_empty());
             if items.len() == 1 {

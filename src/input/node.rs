@@ -125,6 +125,10 @@ impl Node {
         if let Value::Table(entries) = &self.value { entries } else { &[] }
     }
 
+    pub fn entries_mut(&mut self) -> &mut [(Key, Node)] {
+        if let Value::Table(entries) = &mut self.value { entries } else { &mut [] }
+    }
+
     /// A list's items. Any other value is a list of itself.
     pub fn items(&self) -> &[Node] {
         if let Value::List(items) = &self.value { items } else { std::slice::from_ref(self) }
@@ -149,8 +153,7 @@ impl Node {
     }
 
     pub fn get_mut(&mut self, name: &str) -> Option<&mut Node> {
-        let Value::Table(entries) = &mut self.value else { return None };
-        entries.iter_mut().find(|(key, _)| key.name == name).map(|(_, node)| node)
+        self.entries_mut().iter_mut().find(|(key, _)| key.name == name).map(|(_, node)| node)
     }
 
     /// Sets a key, and returns its value. A value that was not a table becomes one.

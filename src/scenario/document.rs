@@ -94,27 +94,20 @@ impl Scenario {
     /// This scenario without a unit or a hero.
     pub fn without(&self, name: &str) -> Result<Self, Problems> {
         let (mut smaller, place) = (self.clone(), Place::whole("--without", name));
-        if find(self.section("heroes"), name).is_none()
-            || self.entries_named(name, 0..2).iter().any(|(_, entry)| entry.get("hero").is_none())
-        {
+        let is_a_unit = self.entries_named(name, 0..2).iter().any(|(_, entry)| entry.get("hero").is_none());
+        if is_a_unit || find(self.section("heroes"), name).is_none() {
             let address = self.locate(&format!("\"{}\".copies", name.trim_matches('"')), &place)?;
-            smaller.put(&address, Node { value: Value::Whole(0), place })?;
+            smaller.put(&address, Node::whole(0, place))?;
             return Ok(smaller);
         }
-        let is_hero = |node: &Node| node.plain().is_some_and(|text| same_name(&text, name));
         for side in SIDES {
             let units = smaller.root.get_mut(side).and_then(|side| side.get_mut("units"));
-            for entry in units.into_iter().flat_map(Node::items_mut) {
-                if entry.get("hero").is_some_and(is_hero) {
-                    entry.insert("copies", Node { value: Value::Whole(0), place: place.clone() });
-                }
-                if entry.get("leader").is_some_and(is_hero) {
-                    entry.remove("leader");
-                }
-                if let Some(heroes) = entry.get_mut("heroes") {
-                    heroes.value = Value::List(heroes.items().iter().filter(|hero| !is_hero(hero)).cloned().collect());
-                }
-            }
+            units.into_iter().flat_map(Node::items_mut).for_each(|entry| dismiss(entry, name, &place));
+        }
+        // A unit may have its heroes from its type.
+        let own_types = smaller.root.get_mut("types").map_or(&mut [][..], Node::entries_mut);
+        for (_, fields) in own_types.iter_mut().chain(Arc::make_mut(&mut smaller.roster)) {
+            dismiss(fields, name, &place);
         }
         Ok(smaller)
     }
@@ -150,6 +143,20 @@ impl Scenario {
         let all = sides
             .flat_map(|side| self.entries(side).iter().enumerate().map(move |(index, entry)| ((side, index), entry)));
         all.filter(|(_, entry)| same_name(&self.entry_name(entry), name)).collect()
+    }
+}
+
+/// Takes a hero out of a unit's fields.
+fn dismiss(fields: &mut Node, hero: &str, place: &Place) {
+    let is_hero = |node: &Node| node.plain().is_some_and(|text| same_name(&text, hero));
+    if fields.get("hero").is_some_and(is_hero) {
+        fields.insert("copies", Node::whole(0, place.clone()));
+    }
+    if fields.get("leader").is_some_and(is_hero) {
+        fields.remove("leader");
+    }
+    if let Some(heroes) = fields.get_mut("heroes") {
+        heroes.value = Value::List(heroes.items().iter().filter(|hero| !is_hero(hero)).cloned().collect());
     }
 }
 

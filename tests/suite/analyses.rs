@@ -114,6 +114,15 @@ fn leaving_out_a_hero_or_a_unit_shows_what_it_adds() {
 }
 
 #[test]
+fn a_hero_who_comes_with_a_type_can_be_left_out() {
+    for field in ["leader", "heroes"] {
+        let keys = format!("heroes.Mira.hp = 40; types.guard = {{ count = 50, {field} = 'Mira' }}");
+        let scenario = stage("warband", &keys, "{ count = 50 }", "{ type = 'guard' }");
+        assert_eq!([scenario.play(1).heroes.len(), scenario.without("Mira").unwrap().play(1).heroes.len()], [1, 0]);
+    }
+}
+
+#[test]
 fn weights_put_real_effects_first_with_the_right_sign() {
     let stats = evenfield::weights(&fight().with("Orcs.count=100"), &few()).unwrap().stats;
     let up = |path: &str| stats.iter().find(|stat| stat.path == path).unwrap().up.as_ref().unwrap().difference;
