@@ -117,5 +117,8 @@ pub fn campaign(args: &args::Campaign) -> Result<(), Error> {
 /// Makes a change in every battle that has its path. At least one must.
 fn set_where_it_applies(scenarios: &mut [Scenario], change: &str) -> Result<(), Problems> {
     let mut failures: Vec<Problems> = scenarios.iter_mut().filter_map(|scenario| scenario.set(change).err()).collect();
-    if failures.len() == scenarios.len() { Err(failures.remove(0)) } else { Ok(()) }
+    if failures.len() < scenarios.len() {
+        failures.retain(|problems| problems.0.iter().any(|problem| !problem.is_omission));
+    }
+    failures.into_iter().next().map_or(Ok(()), Err)
 }

@@ -27,7 +27,7 @@ fn unquoted(segment: &str) -> &str {
 }
 
 fn unknown<'a>(name: &str, candidates: impl Iterator<Item = &'a str>, place: &Place) -> Problem {
-    Problem::at(place, format!("nothing is called `{name}`")).help(suggestion(name, candidates))
+    Problem::omission(place, format!("nothing is called `{name}`")).help(suggestion(name, candidates))
 }
 
 impl Address {
@@ -150,8 +150,10 @@ impl Scenario {
             (Shape::List(_), Err(_), _) if items.len() <= 1 => {
                 self.descend(&from.member(Step::Index(0)), segment, next, place)
             }
-            (Shape::List(_), ..) => Err(Problem::at(place, format!("`{name}` is not in this list of {}", items.len()))
-                .help("name one by its number, counted from 1, as in Ogre.melee.2.bonus")),
+            (Shape::List(_), ..) => {
+                Err(Problem::omission(place, format!("`{name}` is not in this list of {}", items.len()))
+                    .help("name one by its number, counted from 1, as in Ogre.melee.2.bonus"))
+            }
             (Shape::Named(_), ..) => self.descend_by_name(from, name, next.is_none(), place),
             (.., Some(side)) if from.steps.len() == 1 && next.is_some() && from.shape.field(segment).is_none() => {
                 unit(side)

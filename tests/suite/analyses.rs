@@ -174,6 +174,16 @@ fn a_campaign_says_how_often_an_army_had_nobody_left_to_fight() {
 }
 
 #[test]
+fn a_campaigns_change_skips_only_the_battles_that_lack_its_path() {
+    let desk = Desk::new();
+    let stages = &desk.json("campaign configs/ford.toml configs/pursuit.toml -n 1 --set Orcs.copies=0")["stages"];
+    assert!(stages[0]["start"]["attacker"]["mean"].as_f64().unwrap() < 100.0);
+    desk.write("twins.toml", text("warband", "", "{ name = 'Orcs', count = 9 }", "{ name = 'Orcs', count = 9 }"));
+    let refusal = desk.refusal("campaign configs/ford.toml twins.toml --no-files --set Orcs.count=50");
+    assert_says(&refusal, &["more than one unit is called `Orcs`"]);
+}
+
+#[test]
 fn veterans_gain_d20_quality_and_fuzion_concentration() {
     // Each wins its first battles without a scratch, and then faces what it faces when it starts as a veteran.
     for (rules, own, walkover, wins, veteran) in [
