@@ -54,15 +54,20 @@ impl Basis {
     /// Adds what another battle of the same analysis rests on.
     pub(crate) fn absorb(&mut self, scenario: &Scenario, game: &dyn Game) {
         let other = Self::new(scenario, game, self.seed, self.battles);
-        for (own, others) in [
-            (&mut self.rulings, other.rulings),
-            (&mut self.not_modelled, other.not_modelled),
-            (&mut self.warnings, other.warnings),
-        ] {
-            let new: Vec<String> = others.into_iter().filter(|text| !own.contains(text)).collect();
-            own.extend(new);
-        }
+        add_new(&mut self.rulings, other.rulings);
+        add_new(&mut self.not_modelled, other.not_modelled);
+        add_new(&mut self.warnings, other.warnings);
     }
+
+    /// A variant may bring in a monster that the first does not have.
+    pub(crate) fn absorb_not_modelled(&mut self, scenario: &Scenario) {
+        add_new(&mut self.not_modelled, not_modelled(scenario));
+    }
+}
+
+fn add_new(own: &mut Vec<String>, mut others: Vec<String>) {
+    others.retain(|text| !own.contains(text));
+    own.extend(others);
 }
 
 fn targets(plan: &Plan) -> Vec<String> {

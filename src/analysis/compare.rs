@@ -95,10 +95,11 @@ impl Merge for Wins {
 
 /// Plays the variants on the same dice, and gives each one's difference from the first.
 pub fn compare(variants: &[Variant], options: &Options) -> Result<Comparison, Error> {
-    let [base, others @ ..] = variants else { return Err(nothing_to_compare()) };
-    if others.is_empty() {
-        return Err(nothing_to_compare());
-    }
+    let Some((base, others)) = variants.split_first().filter(|(_, others)| !others.is_empty()) else {
+        let help =
+            "add [variants] to the file, name more files, or give --variant, --without, --each-hero or --tactics";
+        return Err(Problem::new("there is nothing to compare this scenario with").help(help).into());
+    };
     check_each(variants, compile)?;
     let (battles, first) = (options.count()?, compile(base)?);
     options.progress.plan(battles * variants.len() as u64);
@@ -110,12 +111,9 @@ pub fn compare(variants: &[Variant], options: &Options) -> Result<Comparison, Er
     let result = |(variant, counts)| VariantResult::new(variant, counts, &signature, battles);
     let mut results = variants.iter().zip(&totals).map(result).collect::<Result<Vec<_>, Problems>>()?;
     Difference::judge(results.iter_mut().filter(|result| !result.identical).map(|result| &mut result.difference));
-    Ok(Comparison { basis: Basis::new(&base.scenario, &*first, options.seed, battles), variants: results })
-}
-
-fn nothing_to_compare() -> Error {
-    let help = "add [variants] to the file, name more files, or give --variant, --without, --each-hero or --tactics";
-    Problem::new("there is nothing to compare this scenario with").help(help).into()
+    let mut basis = Basis::new(&base.scenario, &*first, options.seed, battles);
+    others.iter().for_each(|variant| basis.absorb_not_modelled(&variant.scenario));
+    Ok(Comparison { basis, variants: results })
 }
 
 /// A variant is compiled each time that it is needed, so that memory does not grow with their number.

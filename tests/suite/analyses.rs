@@ -104,6 +104,12 @@ fn only_a_variant_that_changes_nothing_has_an_interval_of_no_width() {
 }
 
 #[test]
+fn a_comparison_lists_what_any_variant_leaves_out() {
+    let variants = [Variant::new("plain", fight()), Variant::parse(&fight(), "Orcs.not_modelled=breath").unwrap()];
+    assert_eq!(evenfield::compare(&variants, &Options::battles(1)).unwrap().basis.not_modelled, ["Orcs: breath"]);
+}
+
+#[test]
 fn leaving_out_a_hero_or_a_unit_shows_what_it_adds() {
     let (ford, desk) = (example("configs/ford.toml"), Desk::new());
     assert!(ford.without("mira").unwrap().play(9).heroes.is_empty());
