@@ -28,6 +28,7 @@ pub enum Command {
     /// Who wins, at what cost, and who runs away?
     Run(Run),
     /// Did it understand me? Unit cards, the map, the rulings in force and warnings
+    #[command(mut_arg("battles", |arg| arg.hide(true)), mut_arg("precision", |arg| arg.hide(true)))]
     Check(Check),
     /// Write a commented scenario, or a spreadsheet of units, to start from
     New(New),
@@ -56,7 +57,10 @@ pub enum Command {
         rules: Option<String>,
     },
     /// Print a script that makes your shell complete evenfield's commands
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        /// The shell that you use
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(Args)]
@@ -65,7 +69,7 @@ pub struct Play {
     /// How many battles to play [default: 10000; for roster, 2000 a pairing]
     #[arg(short = 'n', long, value_name = "N", value_parser = battles)]
     pub battles: Option<u64>,
-    /// Instead of -n: play until every outcome's 95% interval reaches at most this far either way, such as 0.5%
+    /// Instead of -n: play enough that every outcome's 95% interval reaches at most this far either way, such as 0.5%
     #[arg(long, value_name = "PERCENT", conflicts_with = "battles", value_parser = precision)]
     pub precision: Option<f64>,
     /// The same seed gives the same battles
@@ -79,7 +83,7 @@ pub struct Play {
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
 pub struct Output {
-    /// The folder for the report [default: reports/<scenario>/, and below that the command's name]
+    /// The folder for the report [default: reports/SCENARIO for run, and else reports/SCENARIO/COMMAND]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
     /// Write no files
@@ -127,7 +131,7 @@ pub struct Check {
     pub input: Input,
     #[command(flatten)]
     pub play: Play,
-    /// Print the cards as JSON
+    /// Print JSON instead of text
     #[arg(long, help_heading = "Output")]
     pub json: bool,
     /// Accepted for scripts; this command never writes files
@@ -149,7 +153,7 @@ pub struct New {
 
 #[derive(Args)]
 pub struct Replay {
-    /// A battle's number (the first is 1), or typical, upset or bloodiest
+    /// A battle's number (the first is 1), or typical, upset or bloodiest, which are picked from -n battles
     #[arg(long, value_name = "N", default_value = "1")]
     pub battle: String,
     /// Print the map after each round
@@ -191,10 +195,10 @@ pub struct Sweep {
 #[derive(Args)]
 pub struct Compare {
     /// Scenario files; the rest are compared with the first. One file alone is compared with its own [variants]
-    #[arg(required = true)]
+    #[arg(required = true, value_name = "SCENARIO")]
     pub scenarios: Vec<PathBuf>,
     /// 'NAME: PATH=VALUE; PATH=VALUE', or the name of one of the file's [variants]; may be repeated
-    #[arg(long)]
+    #[arg(long, value_name = "CHANGES")]
     pub variant: Vec<String>,
     /// Leave out this unit or hero; may be repeated
     #[arg(long, value_name = "NAME")]
@@ -245,8 +249,8 @@ pub struct Roster {
 
 #[derive(Args)]
 pub struct Campaign {
-    /// The battles, in order
-    #[arg(required = true)]
+    /// The battles, in order. A unit or hero whose name appears again brings its survivors
+    #[arg(required = true, value_name = "SCENARIO")]
     pub scenarios: Vec<PathBuf>,
     #[command(flatten)]
     pub play: Play,
