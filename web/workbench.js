@@ -111,11 +111,9 @@ async function makeFair(path) {
 /** @type {(value: any) => string} */
 function typed(value) {
   if (Array.isArray(value)) return value.map(typed).join(", ");
-  return typeof value === "object"
-    ? `{ ${Object.entries(value)
-        .map(([key, item]) => `${key} = ${JSON.stringify(item)}`)
-        .join(", ")} }`
-    : String(value);
+  if (typeof value !== "object") return String(value);
+  const pairs = Object.entries(value).map(([key, item]) => `${key} = ${JSON.stringify(item)}`);
+  return `{ ${pairs.join(", ")} }`;
 }
 
 /** @type {(name: string, kind: Json, box: HTMLInputElement, set: Function) => HTMLElement | undefined} */
@@ -137,59 +135,58 @@ function slider(name, kind, box, set) {
   return range;
 }
 
+/** @typedef {{ label: string, path: string, schema: Json, kind: Json, value: any, set: Function }} Field */
+
+/** @type {(field: Field) => HTMLElement} */
+function checkbox({ path, schema, value, set }) {
+  const onchange = (event) => set(event.target.checked);
+  return element("input", { type: "checkbox", id: path, checked: value ?? schema.default, onchange });
+}
+
+/** @type {(field: Field) => HTMLElement} */
+function menu({ path, schema, kind, value, set }) {
+  const chosen = String(value).toLowerCase();
+  const options = kind.enum.map((word) => new Option(word, word, false, word === chosen));
+  const onchange = (event) => set(event.target.value);
+  return element("select", { id: path, onchange }, new Option(`(${schema.default ?? "default"})`, ""), options);
+}
+
+// A number also gets a slider and "Make it fair".
+/** @type {(field: Field) => HTMLElement[]} */
+function textBox({ label, path, schema, kind, value, set }) {
+  const [text, placeholder] = [value === undefined ? "" : typed(value), schema.default ?? ""];
+  const box = element("input", { type: "text", id: path, value: text, placeholder, onchange: () => set(box.value) });
+  const takesNumbers = kind.type !== "string" || kind.pattern;
+  if (!takesNumbers || Array.isArray(value) || !/^[+-]?\d/.test(text || placeholder)) return [box];
+  const fair = button("Make it fair", () => makeFair(path));
+  fair.id = `${path}:fair`;
+  return [box, slider(label, kind, box, set), fair];
+}
+
+// A table of fields, or a list of such tables.
+/** @type {(label: string, record: Json, value: any, path: string) => HTMLElement[]} */
+function fieldsets(label, record, value, path) {
+  const fieldset = (title, values, at) =>
+    element("fieldset", {}, element("legend", {}, title), fields(record, values, at, ["bonus", "damage"]));
+  if (!Array.isArray(value)) return [fieldset(label, value ?? {}, path)];
+  return value.map((item, index) => fieldset(`${label} ${index + 1}`, item, `${path}.${index + 1}`));
+}
+
 // The controls for one field, made from its schema.
 /** @type {(name: string, schema: Json, value: any, path: string) => HTMLElement | HTMLElement[]} */
 function field(name, schema, value, path) {
-  const forms = schema.anyOf ?? [schema];
-  const [record, label] = [forms.find((form) => form.properties), name.replaceAll("_", " ")];
+  const [forms, label] = [schema.anyOf ?? [schema], name.replaceAll("_", " ")];
+  const record = forms.find((form) => form.properties);
   const kind = forms.find((form) => !form.properties && form.type !== "array");
-  if (record && !kind) {
-    const items = Array.isArray(value)
-      ? value.map((item, index) => [`${label} ${index + 1}`, item, `${path}.${index + 1}`])
-      : [[label, value ?? {}, path]];
-    return items.map(([title, item, at]) =>
-      element("fieldset", {}, element("legend", {}, title), fields(record, item, at, ["bonus", "damage"])),
-    );
-  }
+  if (record && !kind) return fieldsets(label, record, value, path);
   const set = (text, options) => edit({ do: "set", path, value: String(text) }, options);
-  const row = (...controls) =>
-    element(
-      "div",
-      { className: "row", title: schema.description },
-      element("label", { htmlFor: path }, label),
-      controls,
-    );
-  if (kind.type === "boolean")
-    return row(
-      element("input", {
-        type: "checkbox",
-        id: path,
-        checked: value ?? schema.default,
-        onchange: (event) => set(event.target.checked),
-      }),
-    );
-  if (kind.enum && forms.length === 1) {
-    const options = ["", ...kind.enum].map(
-      (word) =>
-        new Option(word || `(${schema.default ?? "default"})`, word, false, word === String(value).toLowerCase()),
-    );
-    return row(element("select", { id: path, onchange: (event) => set(event.target.value) }, options));
-  }
-  const placeholder = schema.default ?? "";
-  const box = element("input", {
-    type: "text",
-    id: path,
-    value: value === undefined ? "" : typed(value),
-    placeholder,
-    onchange: () => set(box.value),
-  });
-  const isNumber =
-    (kind.type !== "string" || kind.pattern) && /^[+-]?\d/.test(box.value || placeholder) && !Array.isArray(value);
-  const fair = Object.assign(
-    button("Make it fair", () => makeFair(path)),
-    { id: `${path}:fair` },
-  );
-  return isNumber ? row(box, slider(label, kind, box, set), fair) : row(box);
+  const isChoice = kind.enum && forms.length === 1;
+  const draw = kind.type === "boolean" ? checkbox : isChoice ? menu : textBox;
+  const [title, controls] = [
+    element("label", { htmlFor: path }, label),
+    draw({ label, path, schema, kind, value, set }),
+  ];
+  return element("div", { className: "row", title: schema.description }, title, controls);
 }
 
 /** @type {(title: string, key: string, ...children: any[]) => HTMLElement} */
