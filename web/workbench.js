@@ -53,6 +53,12 @@ async function run() {
   }
 }
 
+// A run that is still under way is for the last text, so its answer is not shown either.
+function clearOdds() {
+  state.shown = ++state.asked;
+  for (const id of ["attacker", "defender", "battles"]) $(id).textContent = "";
+}
+
 /** @type {(problems: Json[]) => void} */
 function showProblems(problems) {
   const lines = state.text.split("\n");
@@ -90,7 +96,7 @@ function change(question, { redraw = true, message = "" } = {}) {
     state.text = checked.text;
     if (!question.typed) $("text").value = checked.text;
     if (checked.problems.length === 0) run();
-    else for (const id of ["attacker", "defender", "battles"]) $(id).textContent = "";
+    else clearOdds();
     showProblems(checked.problems);
     $("map").innerHTML = checked.map ?? "";
     state.forms = checked.forms;

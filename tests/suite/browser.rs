@@ -181,6 +181,11 @@ fn a_gm_starts_from_nothing_under_each_rule_system_and_loads_a_sheet() {
             desk.write("mine.csv", format!("name,count,{columns}\nGnolls,90,{cells}\n"));
             browser.element("upload").await.send_keys(desk.path("mine.csv").to_str().unwrap()).await.unwrap();
             browser.until("$('defender:kind').options[0].text === 'Gnolls'").await;
+            assert_eq!(
+                browser.script("$('attacker').textContent").await,
+                "",
+                "the odds of the first scenario are shown"
+            );
             browser.element("defender:add").await.click().await.unwrap();
             browser.until("$('results').textContent.includes('Gnolls') && $('problems').textContent === ''").await;
             browser.script("window.onbeforeunload = null").await;
