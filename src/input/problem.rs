@@ -18,7 +18,7 @@ pub struct Problem {
     pub place: Place,
     /// What to do about it.
     pub help: Option<String>,
-    /// Something is absent, which may only be because its value was thrown out as another mistake.
+    /// Something is absent, and not wrong. Its value may have been thrown out as another mistake.
     pub(crate) is_omission: bool,
 }
 
