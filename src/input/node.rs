@@ -112,6 +112,10 @@ impl Node {
         Self { value: Value::Text(text.into()), place }
     }
 
+    pub fn whole(number: i64, place: Place) -> Self {
+        Self { value: Value::Whole(number), place }
+    }
+
     pub fn is_table(&self) -> bool {
         matches!(self.value, Value::Table(_))
     }
@@ -119,6 +123,10 @@ impl Node {
     /// A table's keys and values; nothing for any other value.
     pub fn entries(&self) -> &[(Key, Node)] {
         if let Value::Table(entries) = &self.value { entries } else { &[] }
+    }
+
+    pub fn entries_mut(&mut self) -> &mut [(Key, Node)] {
+        if let Value::Table(entries) = &mut self.value { entries } else { &mut [] }
     }
 
     /// A list's items. Any other value is a list of itself.
@@ -145,8 +153,7 @@ impl Node {
     }
 
     pub fn get_mut(&mut self, name: &str) -> Option<&mut Node> {
-        let Value::Table(entries) = &mut self.value else { return None };
-        entries.iter_mut().find(|(key, _)| key.name == name).map(|(_, node)| node)
+        self.entries_mut().iter_mut().find(|(key, _)| key.name == name).map(|(_, node)| node)
     }
 
     /// Sets a key, and returns its value. A value that was not a table becomes one.

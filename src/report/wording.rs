@@ -2,6 +2,9 @@
 
 use crate::analysis::{Difference, Interval, Rate, Spread};
 
+/// The mean of fewer battles than this has an interval too wide to say anything.
+const FEWEST_FOR_AN_INTERVAL: u64 = 5;
+
 /// `10,000`.
 pub fn thousands(number: impl Into<i128>) -> String {
     let digits = number.into().to_string();
@@ -10,7 +13,7 @@ pub fn thousands(number: impl Into<i128>) -> String {
 }
 
 /// `52.3%`, `<0.1%` or `>99.9%`.
-pub fn percent(share: f64) -> String {
+fn percent(share: f64) -> String {
     match share {
         ..0.001 => "<0.1%".into(),
         _ if share > 0.999 => ">99.9%".into(),
@@ -78,9 +81,10 @@ pub fn number(value: f64) -> String {
     }
 }
 
-/// `12.3 ±0.2`.
-pub fn mean(Interval { mean, low, high }: Interval) -> String {
+/// `12.3 ±0.2`, or from very few battles `about 12.3`.
+pub fn mean(Interval { mean, low, high }: Interval, battles: u64) -> String {
     match (high - low) / 2.0 {
+        _ if is_too_few(battles) => format!("about {}", number(mean)),
         0.0 => number(mean),
         reach if reach >= 10.0 => format!("{} ±{reach:.0}", number(mean)),
         reach => format!("{} ±{:.2$}", number(mean), reach.max(0.01), if reach < 0.1 { 2 } else { 1 }),
@@ -88,7 +92,11 @@ pub fn mean(Interval { mean, low, high }: Interval) -> String {
 }
 
 pub fn mean_of(spread: &Spread) -> String {
-    mean(Interval { mean: spread.mean, low: spread.low, high: spread.high })
+    mean(Interval { mean: spread.mean, low: spread.low, high: spread.high }, spread.of)
+}
+
+pub fn is_too_few(battles: u64) -> bool {
+    battles < FEWEST_FOR_AN_INTERVAL
 }
 
 /// `4 to 31`: where nine battles in ten fall.
@@ -115,11 +123,28 @@ pub fn difference(difference: &Difference) -> String {
 }
 
 /// `a, b and c`.
-pub fn listed(items: &[String]) -> String {
-    match items {
-        [] => String::new(),
-        [only] => only.clone(),
-        [first @ .., last] => format!("{} and {last}", first.join(", ")),
+pub fn listed(items: impl IntoIterator<Item = impl Into<String>>) -> String {
+    let mut items: Vec<String> = items.into_iter().map(Into::into).collect();
+    let last = items.pop().unwrap_or_default();
+    if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
+}
+
+/// At most so many items, and then a count of the rest.
+pub fn first_few(items: impl IntoIterator<Item = impl Into<String>>, most: usize) -> Vec<String> {
+    let mut items = items.into_iter().fuse();
+    let mut few: Vec<String> = items.by_ref().take(most).map(Into::into).collect();
+    let rest = items.count();
+    few.extend((rest > 0).then(|| format!("{rest} more")));
+    few
+}
+
+/// A word of a command, in quotes if a shell needs them.
+pub fn shell_word(word: &str) -> String {
+    let is_bare = |letter: char| letter.is_alphanumeric() || "_-+=./:%,".contains(letter);
+    if !word.is_empty() && word.chars().all(is_bare) {
+        word.into()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
     }
 }
 

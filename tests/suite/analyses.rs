@@ -104,6 +104,12 @@ fn only_a_variant_that_changes_nothing_has_an_interval_of_no_width() {
 }
 
 #[test]
+fn a_comparison_lists_what_any_variant_leaves_out() {
+    let variants = [Variant::new("plain", fight()), Variant::parse(&fight(), "Orcs.not_modelled=breath").unwrap()];
+    assert_eq!(evenfield::compare(&variants, &Options::battles(1)).unwrap().basis.not_modelled, ["Orcs: breath"]);
+}
+
+#[test]
 fn leaving_out_a_hero_or_a_unit_shows_what_it_adds() {
     let (ford, desk) = (example("configs/ford.toml"), Desk::new());
     assert!(ford.without("mira").unwrap().play(9).heroes.is_empty());
@@ -111,6 +117,15 @@ fn leaving_out_a_hero_or_a_unit_shows_what_it_adds() {
         desk.json("compare configs/ford.toml --without Bowmen --each-hero --tactics -n 500")["variants"].clone();
     assert_eq!(variants.as_array().unwrap().len(), 12);
     assert!(variants[1]["difference"]["low"].as_f64().unwrap() > 0.1 && variants[2]["name"] == "without Mira");
+}
+
+#[test]
+fn a_hero_who_comes_with_a_type_can_be_left_out() {
+    for field in ["leader", "heroes"] {
+        let keys = format!("heroes.Mira.hp = 40; types.guard = {{ count = 50, {field} = 'Mira' }}");
+        let scenario = stage("warband", &keys, "{ count = 50 }", "{ type = 'guard' }");
+        assert_eq!([scenario.play(1).heroes.len(), scenario.without("Mira").unwrap().play(1).heroes.len()], [1, 0]);
+    }
 }
 
 #[test]
@@ -146,6 +161,32 @@ fn a_campaign_carries_survivors_and_lost_heroes() {
     assert_eq!(stages[1].start.defender, stages[0].survivors.defender);
     assert!(stages[1].start.attacker.mean >= 375.0 && stages[1].wins.rate < stages[0].wins.rate / 2.0);
     assert!(stages[1].heroes[0].lost.count > stages[0].heroes[0].lost.count);
+}
+
+#[test]
+fn a_campaign_says_how_often_an_army_had_nobody_left_to_fight() {
+    let desk = Desk::new();
+    // The undead never rout, so the loser is always destroyed.
+    let undead = |name: &str| format!("{{ name = '{name}', count = 50, nature = 'undead' }}");
+    desk.write("a.toml", text("warband", "map.gap = 1", &undead("Ghouls"), &undead("Wights")));
+    let stages = &desk.json("campaign a.toml a.toml -n 200")["stages"];
+    let (first, second) = (&stages[0]["outcomes"], &stages[1]);
+    assert_eq!((&second["wiped_out"], &second["unopposed"]), (&first["attacker"], &first["defender"]));
+    assert_eq!((&second["wins"], &stages[0]["wiped_out"]["count"]), (&second["unopposed"], &0.into()));
+    assert_says(
+        &desk.run("campaign a.toml a.toml -n 200 --no-files"),
+        &["It has nobody left to fight battle 2 in", "counts as a defeat", "counts as a win", "Nobody left"],
+    );
+}
+
+#[test]
+fn a_campaigns_change_skips_only_the_battles_that_lack_its_path() {
+    let desk = Desk::new();
+    let stages = &desk.json("campaign configs/ford.toml configs/pursuit.toml -n 1 --set Orcs.copies=0")["stages"];
+    assert!(stages[0]["start"]["attacker"]["mean"].as_f64().unwrap() < 100.0);
+    desk.write("twins.toml", text("warband", "", "{ name = 'Orcs', count = 9 }", "{ name = 'Orcs', count = 9 }"));
+    let refusal = desk.refusal("campaign configs/ford.toml twins.toml --no-files --set Orcs.count=50");
+    assert_says(&refusal, &["more than one unit is called `Orcs`"]);
 }
 
 #[test]
