@@ -28,7 +28,7 @@ impl Run {
         match kind {
             Example::Typical => self.most_typical(options),
             Example::Upset => Ok(self.first_with(usize::from(defender <= attacker))),
-            Example::Bloodiest => Ok(Some(self.tally.bloodiest.0.1.0)),
+            Example::Bloodiest => Ok(Some(self.tally.bloodiest.battle())),
         }
     }
 
@@ -44,7 +44,7 @@ impl Run {
     }
 
     fn first_with(&self, outcome: usize) -> Option<u64> {
-        (self.tally.outcomes[outcome] > 0).then_some(self.tally.first_with[outcome].0.1.0)
+        (self.tally.outcomes[outcome] > 0).then_some(self.tally.first_with[outcome].battle())
     }
 
     /// The commonest outcome, nearest to the median length and casualties, among the first few battles.

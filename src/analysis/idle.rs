@@ -86,15 +86,10 @@ fn idle_in_entry(game: &dyn Game, index: usize, entry: &Contingent, used: u32) -
         (entry.breaks_at.is_some(), Used::BREAKS_AT, "breaks_at"),
     ];
     let shared = shared.into_iter().filter(|(is_set, ..)| *is_set).map(|(_, bit, name)| (bit, name.to_owned()));
-    let idle: Vec<String> = game
-        .abilities(index)
-        .into_iter()
-        .chain(shared)
-        .filter(|(bit, _)| used & bit == 0)
-        .map(|(_, name)| name)
-        .collect();
+    let (bits, idle): (Vec<u32>, Vec<String>) =
+        game.abilities(index).into_iter().chain(shared).filter(|(bit, _)| used & bit == 0).unzip();
     let is_blunt = game.plan().armies[entry.side].tactics == Tactics::Blunt;
-    let hint = match idle.iter().any(|name| ["healing", "fear", "breath", "swarming"].contains(&name.as_str())) {
+    let hint = match bits.iter().any(|bit| bit & game.chosen_abilities() != 0) {
         true if is_blunt => " Under blunt tactics a unit only attacks, unless it has `prefers`.",
         true => " An ability is used only when it does more than a plain attack.",
         false => "",

@@ -38,9 +38,15 @@ pub struct RoundTally {
     pub ended: Vec<Histogram>,
 }
 
-/// The greatest of some values.
+/// The battle with the greatest value of something; of equals, the first.
 #[derive(Clone, Copy, Default)]
-pub struct Greatest(pub (i64, std::cmp::Reverse<u64>));
+pub struct Greatest((i64, std::cmp::Reverse<u64>));
+
+impl Greatest {
+    pub fn battle(self) -> u64 {
+        self.0.1.0
+    }
+}
 
 /// Bits that are set in any battle.
 #[derive(Clone, Copy, Default)]

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Arrival, Battle, Log, Occupant, Orders, Rules, Status, Used};
+use super::{Arrival, Battle, Log, Occupant, Orders, Piece, Rules, Status, Used};
 use crate::field::Lineup;
 use crate::scenario::{ATTACKER, DEFENDER};
 
@@ -100,10 +100,10 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
             self.retry_later(wave.entry, wave.units);
         }
         for (side, before) in before.into_iter().enumerate() {
-            self.whim.shuffle(self.order[side].from(before));
+            self.whim.shuffle(self.order[side].starting_at(before));
             for index in before..self.order[side].len() {
                 let id = self.order[side][index] as usize;
-                self.mark(id, Used::ARRIVED);
+                self.note_use(id, Used::ARRIVED);
                 self.tell(|battle| {
                     format!("{} arrives at {}.", battle.name(id), battle.cell_name(battle.pieces[id].pos))
                 });
@@ -150,12 +150,13 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
             (Some(round), _) => round <= plan.max_rounds,
             // Only an attacker who is still going somewhere can set a trigger off.
             (None, Arrival::OnceTaken(zone)) => {
-                let heads_there = plan
-                    .entries
-                    .iter()
-                    .any(|entry| entry.side == ATTACKER && entry.orders == Orders::Take(*zone as u16));
+                let heads_there = |piece: &Piece<'_, R>| {
+                    (piece.side(), piece.orders) == (ATTACKER, Orders::Take(*zone as u16))
+                        && (piece.is_standing() || matches!(piece.status, Status::Awaited | Status::Reserve))
+                };
                 self.holds(ATTACKER, *zone)
-                    || (side == DEFENDER && (heads_there || plan.armies[ATTACKER].objectives.take.is_some()))
+                    || (side == DEFENDER
+                        && (self.pieces.iter().any(heads_there) || plan.armies[ATTACKER].objectives.take.is_some()))
             }
             (None, _) => false,
         };

@@ -13,7 +13,13 @@ use crate::field::{Lineup, Pos, Radar, Terrain};
 pub(super) const WITHIN_TWO: [(i32, i32); 12] =
     [(0, -2), (-1, -1), (0, -1), (1, -1), (-2, 0), (-1, 0), (1, 0), (2, 0), (-1, 1), (0, 1), (1, 1), (0, 2)];
 
-/// One table on which battles are played, one after another, without allocating.
+/// The radar of a side's routed units. That of its standing ones has the side's own number.
+#[inline(always)]
+pub fn routed(side: usize) -> usize {
+    side + 2
+}
+
+/// One table on which battles are played, one after another.
 #[repr(C)]
 pub struct Battle<'a, R: Rules, L: Log> {
     /// The plan's units, then any splinters. They come first, so that one register reaches them and everything else.
@@ -51,8 +57,9 @@ pub struct Battle<'a, R: Rules, L: Log> {
     pub(super) whole: [i64; 2],
     pub(super) away: [i64; 2],
     pub(super) has_withdrawn: [bool; 2],
-    /// The last rounds in which a blow did no harm, and in which one did.
-    pub(super) last_blows: [i32; 2],
+    /// The last rounds in which anyone attacked, and anyone was hurt.
+    pub(super) last_attack: i32,
+    pub(super) last_blood: i32,
     /// Something has happened that may end the battle.
     pub(super) is_unsettled: bool,
     pub(super) is_decided: bool,
@@ -61,8 +68,8 @@ pub struct Battle<'a, R: Rules, L: Log> {
     /// Some side or unit has a `breaks_at`, so any loss matters.
     pub can_break: bool,
     pub(super) is_detailed: bool,
-    /// Either of those two.
-    pub is_watched: bool,
+    /// Either of those two, so that a loss takes more than [`Battle::lower`].
+    pub minds_every_loss: bool,
 }
 
 impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
@@ -144,7 +151,7 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
     /// The rounds that have gone by with nobody hurt.
     #[inline(always)]
     pub fn quiet_rounds(&self) -> i32 {
-        self.round - self.last_blows[1] - 1
+        self.round - self.last_blood - 1
     }
 
     /// The heroes with a piece, the leader first, whether or not they can still act.
@@ -171,18 +178,18 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
 
     /// Notes that some of a piece's abilities or orders have come into play.
     #[inline(always)]
-    pub fn mark(&mut self, id: usize, used: u32) {
+    pub fn note_use(&mut self, id: usize, used: u32) {
         self.record.used[self.pieces[id].entry as usize] |= used;
     }
 
-    pub fn mark_hero(&mut self, hero: usize) {
+    pub fn note_hero(&mut self, hero: usize) {
         self.record.used[self.plan.entries.len() + hero] |= Used::ACTED;
     }
 
     /// Notes an attack, and whether it hurt the enemy.
     #[inline(always)]
     pub fn note_attack(&mut self, side: usize, hurt: bool) {
-        self.last_blows[usize::from(hurt)] = self.round;
+        (self.last_attack, self.last_blood) = (self.round, select_unpredictable(hurt, self.round, self.last_blood));
         if self.record.first_strike == 0 {
             (self.record.first_strike, self.record.first_blood) = (u8::from(hurt) << side, self.round);
         }
@@ -194,7 +201,7 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
         let piece = &mut self.pieces[id];
         let (side, is_standing) = (piece.side(), status == Status::Standing);
         (piece.pos, piece.status) = (pos, status);
-        piece.radar = (side + 2 * usize::from(!is_standing)) as u8;
+        piece.radar = (if is_standing { side } else { routed(side) }) as u8;
         piece.slot = self.radars[piece.radar()].insert(id, pos);
         self.cells.set(R::TILING, pos, Occupant::unit(id, side, is_standing));
         self.force[piece.radar()] += i64::from(piece.men);
@@ -261,7 +268,7 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
     /// Drops the pieces that have left the field from the order of play.
     #[inline(always)]
     pub fn prune_order(&mut self, side: usize) {
-        if self.order[side].len() > self.radars[side].len() + self.radars[side + 2].len() {
+        if self.order[side].len() > self.radars[side].len() + self.radars[routed(side)].len() {
             self.order[side].retain(|id| self.pieces[id as usize].is_on_field());
         }
     }

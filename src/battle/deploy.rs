@@ -23,7 +23,9 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
         let depths = [self.front_depth(0, gap, forward), self.front_depth(1, gap, forward ^ 1)];
         for (side, depth) in depths.into_iter().enumerate() {
             self.draw_up(side, depth, sideways);
+            // The radar's slots are filled in this order too, so that its ties favour neither flank.
             self.whim.shuffle(&mut self.order[side]);
+            self.take_places(side);
             if lines.sides[side].ranks > 1 || !lines.posted.is_empty() || self.plan.map.has_walls {
                 self.put_front_rank_first(side);
             }
@@ -90,6 +92,7 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
         (enemy_ranks == 0).then(foremost).flatten().map_or(centred, |foremost| foremost - gap).max(ranks - 1)
     }
 
+    /// Gives each unit of the line its place.
     #[inline(always)]
     fn draw_up(&mut self, side: usize, front_depth: i32, lean: i32) {
         let (line, home, map) = (&self.plan.lines.sides[side], self.plan.armies[side].home, &self.plan.map);
@@ -100,28 +103,38 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
             if self.has_veterans {
                 self.order[side].retain(|id| self.pieces[id as usize].health > 0);
             }
-            self.whim.shuffle(self.order[side].from(start));
+            self.whim.shuffle(self.order[side].starting_at(start));
         }
-        let (end, mut displaced) = (self.order[side].len(), Vec::new());
+        let end = self.order[side].len();
         let (mut start, mut depth) = (first, front_depth);
         while start < end {
             let width = (end - start).min(line.front as usize);
             if line.groups.len() > 1 {
-                self.whim.shuffle(&mut self.order[side].from(start)[..width]);
+                self.whim.shuffle(&mut self.order[side].starting_at(start)[..width]);
             }
             let spare = map.extent_from(home).1 - width as i32;
             let flank = ((spare + lean) >> 1).min(spare).max(0);
             let mut pos = map.pos_from(home, depth, flank);
             for index in start..start + width {
-                let id = self.order[side][index] as usize;
-                if self.at(pos).is_free() {
-                    self.enter(id, pos)
-                } else {
-                    displaced.push((id, pos))
-                }
+                self.pieces[self.order[side][index] as usize].pos = pos;
                 pos = pos + R::TILING.along(home, pos);
             }
             (start, depth) = (start + width, depth - 1);
+        }
+    }
+
+    /// Sets down the units that have been given places in the line.
+    #[inline(always)]
+    fn take_places(&mut self, side: usize) {
+        let mut displaced = Vec::new();
+        for index in 0..self.order[side].len() {
+            let id = self.order[side][index] as usize;
+            let pos = self.pieces[id].pos;
+            if self.at(pos).is_free() {
+                self.enter(id, pos);
+            } else if self.is_expected(id) {
+                displaced.push((id, pos));
+            }
         }
         if !displaced.is_empty() {
             self.find_places(displaced);
@@ -130,8 +143,7 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
 
     /// Puts units whose places in the line are taken, or impassable, in the nearest free cells.
     #[cold]
-    fn find_places(&mut self, mut displaced: Vec<(usize, Pos)>) {
-        self.whim.shuffle(&mut displaced);
+    fn find_places(&mut self, displaced: Vec<(usize, Pos)>) {
         for (id, wanted) in displaced {
             self.find_room(&[wanted], 1, i32::MAX, 0);
             let pos = self.search.found.pop().expect("the plan has a cell for every unit that starts");

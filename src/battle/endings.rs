@@ -47,7 +47,7 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
             return false;
         }
         let since = self.round - STALLED_AFTER.min(self.round);
-        self.record.stall = match (self.last_blows[1] > since, self.last_blows[0] > since) {
+        self.record.stall = match (self.last_blood > since, self.last_attack > since) {
             (true, _) => Stall::StillFighting,
             (false, true) => Stall::NobodyHurt,
             (false, false) => Stall::NobodyInReach,

@@ -1,5 +1,7 @@
 //! Wounds, routs and destruction.
 
+use std::hint::select_unpredictable;
+
 use super::Battle;
 use super::{Log, RoutCause, Rules, Status, Used};
 
@@ -11,13 +13,16 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
         (piece.health, piece.men) = (health, men);
     }
 
-    /// Lowers a piece's health and strength to these.
+    /// Lowers a piece's health and strength to these, and routs it for good if that brings it to its `breaks_at`.
     #[inline(always)]
     pub fn wound(&mut self, id: usize, health: i32, men: i32) {
-        self.last_blows[usize::from(health < self.pieces[id].health)] = self.round;
+        self.last_blood = select_unpredictable(health < self.pieces[id].health, self.round, self.last_blood);
         let lost = self.lower(id, health, men);
-        if self.is_watched {
-            self.watch_loss(id, lost);
+        if self.minds_every_loss {
+            self.record_loss(id, lost);
+            if self.has_reached_breaking_point(id) {
+                self.break_unit(id);
+            }
         }
     }
 
@@ -31,9 +36,9 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
         lost
     }
 
-    /// The rest, which is needed only if the battle [is watched](Battle::is_watched).
+    /// Notes a loss for the loss map and for an army's `breaks_at`, where the battle [minds](Battle::minds_every_loss).
     #[inline(never)]
-    pub fn watch_loss(&mut self, id: usize, lost: i32) {
+    pub fn record_loss(&mut self, id: usize, lost: i32) {
         let piece = &self.pieces[id];
         if self.is_detailed && lost > 0 && piece.is_on_field() {
             self.record.losses.push((piece.pos, piece.side, lost));
@@ -59,7 +64,7 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
     #[cold]
     pub fn break_unit(&mut self, id: usize) {
         self.pieces[id].is_broken = true;
-        self.mark(id, Used::BREAKS_AT);
+        self.note_use(id, Used::BREAKS_AT);
         self.tell(|battle| format!("  {} has lost too much, and breaks for good.", battle.name(id)));
         self.rout(id, RoutCause::Losses);
     }
@@ -81,7 +86,11 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
     pub fn destroy(&mut self, id: usize) {
         let (side, men) = (self.pieces[id].side(), self.pieces[id].men);
         if self.pieces[id].is_on_field() {
-            self.wound(id, 0, 0);
+            let lost = self.lower(id, 0, 0);
+            self.last_blood = self.round;
+            if self.minds_every_loss {
+                self.record_loss(id, lost);
+            }
             self.lift(id);
         } else {
             (self.pieces[id].health, self.pieces[id].men, self.is_unsettled) = (0, 0, true);

@@ -19,7 +19,7 @@ mod record;
 mod search;
 mod table;
 
-pub use board::Battle;
+pub use board::{Battle, routed};
 pub use cells::{Cells, Occupant};
 pub use log::{Frame, Log, Silent, Token, Transcript, plural, possessive};
 pub use orders::{Aim, Orders};
@@ -59,10 +59,14 @@ pub trait Rules: Sized + Send + Sync + 'static {
     /// A fresh unit of `count` individuals, or in a campaign one with the `experience` that it has earned.
     fn enlist(&self, entry: usize, count: i32, experience: Option<i32>) -> Recruit<Self::State>;
 
-    /// Runs once, after deployment.
+    /// Runs once, after deployment. The scratch is as the last battle left it.
     fn begin<L: Log>(battle: &mut Battle<'_, Self, L>);
 
     /// Plays one round, stopping as soon as [`Battle::is_over`].
+    ///
+    /// The book decides who acts when, so it also counts `record.unit_turns`, gives a `surprised` side its
+    /// penalty, has routed units [`flee`](Battle::flee), and calls [`Battle::note_attack`] for each attack and
+    /// [`Battle::note_use`] for what a report should know came into play.
     fn play_round<L: Log>(battle: &mut Battle<'_, Self, L>);
 
     /// What a unit takes with it to the next battle of a campaign.

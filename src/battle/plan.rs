@@ -43,7 +43,7 @@ impl Used {
     pub const ORDERS: u32 = 2;
     pub const TARGET: u32 = 4;
     pub const BREAKS_AT: u32 = 8;
-    /// The unit attacked, or the hero did anything at all.
+    /// The hero did anything at all, or the unit that they are attacked.
     pub const ACTED: u32 = 16;
     pub const RULES: u32 = 32;
 }

@@ -91,7 +91,7 @@ impl Plan {
             has_sudden_endings: armies.iter().any(|army| {
                 let goals = &army.objectives;
                 army.breaks_at.is_some() || goals.slay.is_some() || goals.slay_hero.is_some() || goals.escape.is_some()
-            }),
+            }) || entries.iter().any(|entry| matches!(entry.arrival, Arrival::OnceTaken(_))),
             map: ground.map,
             warnings: Vec::new(),
             armies,

@@ -19,14 +19,16 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
     pub fn play(&mut self, seed: u64, number: u64, carry: Option<&Carry>) -> &Record {
         self.set_up(seed, number, carry);
         let mut is_over = self.is_over();
+        self.check_consistency();
         self.close_round();
-        let is_scripted = self.plan.is_scripted || self.is_detailed || L::IS_KEPT || cfg!(debug_assertions);
+        let is_scripted = self.plan.is_scripted || self.is_detailed || L::IS_KEPT;
         while !is_over {
             self.round += 1;
             if is_scripted {
                 self.admit();
             }
             R::play_round(self);
+            self.check_consistency();
             is_over = (is_scripted || self.is_unsettled || self.round == self.plan.max_rounds) && self.judge_round();
             if is_scripted {
                 self.pull_triggers();
@@ -67,7 +69,7 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
         self.order.iter_mut().for_each(|order| order.truncate(0));
         self.radars.iter_mut().for_each(Radar::clear);
         (self.force, self.whole, self.has_withdrawn) = Default::default();
-        (self.round, self.last_blows, self.is_unsettled, self.is_decided) = Default::default();
+        (self.round, self.last_attack, self.last_blood, self.is_unsettled, self.is_decided) = Default::default();
         let record = &mut self.record;
         (record.unit_turns, record.first_strike, record.first_blood, record.first_rout, record.stall) =
             Default::default();
@@ -88,7 +90,6 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
 
     #[inline]
     pub fn close_round(&mut self) {
-        self.check_consistency();
         self.close_frame();
         if self.is_detailed {
             let mut strength = [[0; 2]; 2];

@@ -124,12 +124,13 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
             whole: [0; 2],
             away: [0; 2],
             has_withdrawn: [false; 2],
-            last_blows: [0; 2],
+            last_attack: 0,
+            last_blood: 0,
             is_unsettled: false,
             is_decided: false,
             has_veterans: false,
             can_break,
-            is_watched: can_break || purpose == Purpose::Details,
+            minds_every_loss: can_break || purpose == Purpose::Details,
             is_detailed: purpose == Purpose::Details,
         });
         battle.cells.lay(map);

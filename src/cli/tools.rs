@@ -10,7 +10,7 @@ use crate::analysis::{self, Basis, Example, Options};
 use crate::battle::{Purpose, plural};
 use crate::input::{Node, Place, Problem, Problems, Read, read_bytes};
 use crate::report::{self, plain};
-use crate::rules::{Card, System};
+use crate::rules::{StatBlock, System};
 use crate::{Error, Scenario};
 
 pub fn check(args: &args::Check) -> Result<(), Error> {
@@ -41,7 +41,7 @@ fn check_variants(scenario: &Scenario) -> Result<(), Problems> {
     problems.or(())
 }
 
-fn card_json((name, card): (String, Card)) -> Value {
+fn card_json((name, card): (String, StatBlock)) -> Value {
     let stats: Map<String, Value> = card.into_iter().map(|(label, value)| (label.into(), value.into())).collect();
     json!({ "name": name, "card": stats })
 }

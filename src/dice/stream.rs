@@ -120,6 +120,15 @@ impl<G: Generator> Stream<G> {
     }
 }
 
+/// The member of a set at a place, counting round and round it.
+pub const fn member(mut set: u8, place: usize) -> usize {
+    let mut skip = place as u32 % set.count_ones();
+    while skip > 0 {
+        (set, skip) = (set & (set - 1), skip - 1);
+    }
+    set.trailing_zeros() as usize
+}
+
 /// One member of a set of up to eight, chosen by the high bits of `noise`. Up to six come up equally often.
 #[inline(always)]
 pub fn one_of(set: u8, noise: u64) -> usize {
@@ -129,12 +138,7 @@ pub fn one_of(set: u8, noise: u64) -> usize {
         let mut entry = DRAWS;
         while entry < 256 * DRAWS {
             let (set, draw) = (entry / DRAWS, entry % DRAWS);
-            let mut rest = set as u8;
-            let mut skip = (draw + set) as u32 % rest.count_ones();
-            while skip > 0 {
-                (rest, skip) = (rest & (rest - 1), skip - 1);
-            }
-            table[set][draw] = rest.trailing_zeros() as u8;
+            table[set][draw] = member(set as u8, draw + set) as u8;
             entry += 1;
         }
         table

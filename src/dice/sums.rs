@@ -17,7 +17,12 @@ pub struct Table {
 }
 
 impl Table {
-    pub fn new(distribution: &Distribution) -> Self {
+    /// For one that is drawn from far more often than its fellows, and is worth more memory.
+    pub fn fine(distribution: &Distribution) -> Self {
+        Self::new(distribution, 1_024)
+    }
+
+    fn new(distribution: &Distribution, least_slots: usize) -> Self {
         let mut below = 0.0;
         let mut bounds: Box<[u64]> = (distribution.outcomes())
             .map(|(_, chance)| {
@@ -27,7 +32,7 @@ impl Table {
             .collect();
         bounds[distribution.width() - 1] = u64::MAX;
         // A fine guide makes the search below almost always end at once, where the processor can predict it.
-        let slots = (2 * bounds.len()).next_power_of_two().max(if bounds.len() > 1 { 128 } else { 2 });
+        let slots = (2 * bounds.len()).next_power_of_two().max(if bounds.len() > 1 { least_slots } else { 2 });
         let shift = 64 - slots.trailing_zeros();
         let mut index = 0;
         let guide = (0..slots as u64).map(|slot| {
@@ -54,12 +59,12 @@ pub struct Sums(Vec<Table>);
 impl Sums {
     /// Builds tables for up to `most` draws, as far as the memory cap allows.
     pub fn new(one: &Distribution, most: i32) -> Self {
-        let mut tables = vec![Table::new(&Distribution::certain(0)), Table::new(one)];
+        let mut tables = vec![Table::new(&Distribution::certain(0), 2), Table::fine(one)];
         let (mut sum, mut entries) = (one.clone(), 0);
         while tables.len() <= most as usize && entries < MOST_ENTRIES && sum.width() * one.width() < 200_000 {
             sum = sum.plus(one);
             entries += sum.width();
-            tables.push(Table::new(&sum));
+            tables.push(Table::new(&sum, 128));
         }
         Self(tables)
     }
@@ -158,7 +163,7 @@ mod tests {
 
     #[test]
     fn the_guide_finds_what_a_full_search_finds() {
-        let table = Table::new(&Distribution::of(&"30d12".parse().unwrap()).unwrap());
+        let table = Table::fine(&Distribution::of(&"30d12".parse().unwrap()).unwrap());
         let [mut stream] = Stream::for_battle(1, 1);
         for bits in (0..50_000).map(|_| stream.bits()).chain([0, u64::MAX]) {
             let index = table.bounds.iter().position(|&bound| bound >= bits).unwrap();

@@ -203,7 +203,7 @@ impl Packed {
         distance << self.slot_bits | self.tags.chunk(chunk)
     }
 
-    /// `noise` picks among the slots that tie.
+    /// `noise` picks among the slots that tie: evenly between two, and among more if the slots were filled at random.
     #[inline(always)]
     fn nearest(&self, tiling: Tiling, from: Pos, len: usize, noise: u64) -> Sighting {
         // Flipping the top bit as well lets a signed comparison order the keys.

@@ -106,7 +106,7 @@ impl<T: Copy + Send, M: Room> Lineup<T, M> {
 
     /// The items from `first` on.
     #[inline(always)]
-    pub fn from(&mut self, first: usize) -> &mut [T] {
+    pub fn starting_at(&mut self, first: usize) -> &mut [T] {
         &mut self.slots.as_mut()[first..self.len]
     }
 }
@@ -141,6 +141,6 @@ impl<T: Copy + Send, M: Room> Deref for Lineup<T, M> {
 impl<T: Copy + Send, M: Room> DerefMut for Lineup<T, M> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [T] {
-        self.from(0)
+        self.starting_at(0)
     }
 }

@@ -13,7 +13,7 @@ pub use render::{FileName, STYLE, battle_header, battle_row, plain, plain_lines}
 pub use wording::shell_word;
 
 use crate::battle::Frame;
-use crate::rules::Card;
+use crate::rules::StatBlock;
 
 /// What an analysis found, ready to be rendered in any form.
 #[derive(Default)]
@@ -56,7 +56,7 @@ enum Block {
     Table(Table),
     /// With the name of its files.
     Chart(&'static str, Chart),
-    Cards(Vec<(String, Card)>),
+    Cards(Vec<(String, StatBlock)>),
     /// Text whose spacing matters.
     Code(String),
     Replay(Replay),

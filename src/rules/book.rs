@@ -8,7 +8,7 @@ use crate::scenario::{Entry, Setup};
 use crate::tactics::Fighting;
 
 /// A unit's or a hero's stats in the book's own terms, as label and value.
-pub type Card = Vec<(&'static str, String)>;
+pub type StatBlock = Vec<(&'static str, String)>;
 
 /// A unit field that analyses may step up and down.
 #[derive(Clone, Copy, Debug)]
@@ -42,6 +42,8 @@ pub trait Book: Fighting {
     const STATS: &'static [Stat];
     const ROUND: &'static str = "round";
     const CASUALTIES: &'static str = "casualties";
+    /// The bits of those [abilities](Book::abilities) that a unit may choose in place of a plain attack.
+    const CHOSEN_ABILITIES: u32 = 0;
 
     type UnitKeys: Read;
     type HeroKeys: Read;
@@ -50,9 +52,9 @@ pub trait Book: Fighting {
 
     fn read(setup: &Setup) -> Result<Self, Problems>;
 
-    fn card(&self, entry: usize, count: i32) -> Card;
+    fn stat_block(&self, entry: usize, count: i32) -> StatBlock;
 
-    fn hero_card(&self, hero: usize) -> Card;
+    fn hero_stat_block(&self, hero: usize) -> StatBlock;
 
     /// Our rulings that bear on this battle, and the house rules that are in force.
     fn rulings(&self, plan: &Plan) -> Vec<String>;

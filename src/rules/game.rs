@@ -1,6 +1,6 @@
 //! A scenario compiled under any rule system, behind one interface.
 
-use super::{Book, Card, RuleOfThumb};
+use super::{Book, RuleOfThumb, StatBlock};
 use crate::battle::{Battle, Carry, Frame, Plan, Profile, Purpose, Record, Silent, Transcript, Verdict};
 use crate::field::{Room, Snug, Vast};
 use crate::input::Problems;
@@ -19,13 +19,15 @@ pub trait Game: Send + Sync {
     /// Only the deployment of one battle.
     fn deployment(&self, seed: u64, number: u64) -> Frame;
 
-    fn card(&self, entry: usize) -> Card;
+    fn stat_block(&self, entry: usize) -> StatBlock;
 
-    fn hero_card(&self, hero: usize) -> Card;
+    fn hero_stat_block(&self, hero: usize) -> StatBlock;
 
     fn rulings(&self) -> Vec<String>;
 
     fn abilities(&self, entry: usize) -> Vec<(u32, String)>;
+
+    fn chosen_abilities(&self) -> u32;
 
     /// What an entry has for a field that it leaves out, where that depends on its other fields.
     fn implied(&self, entry: usize, field: &str) -> Option<String>;
@@ -40,9 +42,9 @@ pub trait Game: Send + Sync {
     /// Text that is the same for two games only if they play alike.
     fn signature(&self) -> String {
         let plan = self.plan();
-        let cards: Vec<Card> = (0..plan.entries.len())
-            .map(|entry| self.card(entry))
-            .chain((0..plan.heroes.len()).map(|hero| self.hero_card(hero)))
+        let cards: Vec<StatBlock> = (0..plan.entries.len())
+            .map(|entry| self.stat_block(entry))
+            .chain((0..plan.heroes.len()).map(|hero| self.hero_stat_block(hero)))
             .collect();
         let field = (&plan.map, &plan.zones, &plan.gates, &plan.lines, plan.max_rounds);
         format!("{:?}", (cards, self.rulings(), field, &plan.armies, &plan.entries, &plan.units, &plan.groups))
@@ -118,13 +120,13 @@ impl<B: Book> Game for Compiled<B> {
         battle.log.frames.remove(0)
     }
 
-    fn card(&self, entry: usize) -> Card {
+    fn stat_block(&self, entry: usize) -> StatBlock {
         let contingent = &self.plan.entries[entry];
-        self.book.card(entry, self.plan.units[contingent.units.clone()].first().map_or(1, |unit| unit.count))
+        self.book.stat_block(entry, self.plan.units[contingent.units.clone()].first().map_or(1, |unit| unit.count))
     }
 
-    fn hero_card(&self, hero: usize) -> Card {
-        self.book.hero_card(hero)
+    fn hero_stat_block(&self, hero: usize) -> StatBlock {
+        self.book.hero_stat_block(hero)
     }
 
     fn rulings(&self) -> Vec<String> {
@@ -133,6 +135,10 @@ impl<B: Book> Game for Compiled<B> {
 
     fn abilities(&self, entry: usize) -> Vec<(u32, String)> {
         self.book.abilities(entry)
+    }
+
+    fn chosen_abilities(&self) -> u32 {
+        B::CHOSEN_ABILITIES
     }
 
     fn implied(&self, entry: usize, field: &str) -> Option<String> {

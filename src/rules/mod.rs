@@ -9,7 +9,7 @@ mod warband;
 
 use std::sync::LazyLock;
 
-pub use book::{Book, Card, RuleOfThumb, Stat};
+pub use book::{Book, RuleOfThumb, Stat, StatBlock};
 pub use game::{Game, Player};
 use serde_json::json;
 

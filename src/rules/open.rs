@@ -89,10 +89,13 @@ impl Scenario {
 impl System {
     /// The rule system that a scenario or a TOML roster names.
     pub fn of_file(root: &Node) -> Result<&'static Self, Problem> {
-        let (_, name) = root.entries().iter().find(|(key, _)| key.name.eq_ignore_ascii_case("rules")).ok_or_else(|| {
-            Problem::at(&root.place, "this file does not say which `rules` it uses")
-                .help("start it with rules = \"warband\", \"d20\" or \"fuzion\", above any [heading]; `evenfield new` writes an example")
-        })?;
+        let (_, name) =
+            root.entries().iter().find(|(key, _)| key.name.eq_ignore_ascii_case("rules")).ok_or_else(|| {
+                Problem::at(&root.place, "this file does not say which `rules` it uses").help(format!(
+                    "start it with rules = \"{}\", above any [heading]; `evenfield new` writes an example",
+                    Self::names().join("\" or \"")
+                ))
+            })?;
         Self::named(name)
     }
 

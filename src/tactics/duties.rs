@@ -20,7 +20,7 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         let orders = self.pieces[id].orders;
         let ward = if let Orders::GuardGroup(group) = orders { self.ward(id, group) } else { None };
         if ward.is_some() || !matches!(orders, Orders::GuardGroup(_)) {
-            self.mark(id, Used::ORDERS);
+            self.note_use(id, Used::ORDERS);
         }
         match (orders, ward) {
             (Orders::Hold, _) => self.hold(id, reach),

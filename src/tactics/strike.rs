@@ -3,7 +3,7 @@
 use super::targets::{FUTILE, HORIZON, scrambled};
 use super::walk::Budget;
 use super::{Fighting, Reach, Strike, Way};
-use crate::battle::{Aim, Battle, Delays, Foe, Log};
+use crate::battle::{Aim, Battle, Delays, Foe, Log, routed};
 use crate::field::{Pos, Sighting, Tiling, directions_in};
 use crate::scenario::Tactics;
 
@@ -202,7 +202,7 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
     /// the sense to press on toward those who still fight.
     #[inline(always)]
     pub(super) fn cut_down_routed(&mut self, id: usize, reach: &Reach, others_stand: bool) -> Option<Strike> {
-        if self.radars[self.pieces[id].enemy() + 2].is_empty() {
+        if self.radars[routed(self.pieces[id].enemy())].is_empty() {
             None
         } else {
             self.strike_routed(id, *reach, others_stand)
@@ -213,7 +213,7 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
     fn strike_routed(&mut self, id: usize, reach: Reach, others_stand: bool) -> Option<Strike> {
         let piece = &self.pieces[id];
         let is_careful = piece.tactics != Tactics::Blunt;
-        let runner = self.radars[piece.enemy() + 2].nearest(R::TILING, piece.pos, &mut self.whim)?;
+        let runner = self.radars[routed(piece.enemy())].nearest(R::TILING, piece.pos, &mut self.whim)?;
         let target = self.at(runner.pos).id();
         let reach = if is_careful && others_stand && !self.pieces[target].is_prize { reach.rooted() } else { reach };
         if reach.range == 0

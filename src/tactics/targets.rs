@@ -1,9 +1,11 @@
 //! Whom a unit would like to strike.
 
+use std::hint::select_unpredictable;
+
 use super::{Fighting, Reach};
-use crate::battle::{Aim, Battle, Log, Used};
-use crate::dice::one_of;
-use crate::field::{Pos, Sighting, directions_in};
+use crate::battle::{Aim, Battle, Log, Used, routed};
+use crate::dice::{member, one_of};
+use crate::field::{Pos, Sighting, Tiling, directions_in};
 use crate::scenario::Tactics;
 
 /// A search for a strike takes in the enemies that are at most this much farther off than the nearest.
@@ -13,28 +15,44 @@ const PATIENCE: i32 = 3;
 /// The rank of a target that cannot be hurt.
 pub const FUTILE: u64 = 1;
 
+/// [`one_of`] for squares, which gives the step itself: most turns wait on this, and one lookup is quicker than two.
+#[inline(always)]
+fn one_square(directions: u8, noise: u64) -> Pos {
+    static STEPS: [[Pos; 16]; 16] = {
+        let (mut table, mut entry) = ([[Pos::HERE; 16]; 16], 12);
+        while entry < 16 * 12 {
+            table[entry / 12][entry % 12] = Tiling::Square.directions()[member((entry / 12) as u8, entry % 12)];
+            entry += 1;
+        }
+        table
+    };
+    STEPS[usize::from(directions) % 16][(((noise >> 32) * 12) >> 32) as usize]
+}
+
 /// The piece with the highest rank so far, with ties drawn at random. A rank of 0 rules a piece out.
 struct Best {
-    /// The rank, then noise, then the piece.
+    /// The rank, and then noise.
     key: u64,
+    id: usize,
     noise: u64,
 }
 
 impl Best {
     #[inline(always)]
     fn new(noise: u64) -> Self {
-        Self { key: 0, noise }
+        Self { key: 0, id: 0, noise }
     }
 
     #[inline(always)]
     fn offer(&mut self, id: usize, rank: u64) {
         self.noise = self.noise.wrapping_mul(0x9E37_79B9_7F4A_7C15);
-        self.key = self.key.max(rank << 30 | (self.noise >> 54) << 20 | id as u64);
+        let key = rank << 30 | self.noise >> 34;
+        (self.key, self.id) = (self.key.max(key), select_unpredictable(key > self.key, id, self.id));
     }
 
     #[inline(always)]
     fn found(self) -> Option<(u64, usize)> {
-        (self.key >> 30 > 0).then_some((self.key >> 30, self.key as usize & 0xF_FFFF))
+        (self.key >> 30 > 0).then_some((self.key >> 30, self.id))
     }
 }
 
@@ -42,7 +60,12 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
     /// The cell in one of a set of directions, drawn at random.
     #[inline(always)]
     pub(super) fn one_neighbour(&mut self, pos: Pos, directions: u8) -> Pos {
-        pos + R::TILING.step(one_of(directions, self.whim.bits()))
+        let noise = self.whim.bits();
+        pos + if R::TILING == Tiling::Square {
+            one_square(directions, noise)
+        } else {
+            R::TILING.step(one_of(directions, noise))
+        }
     }
 
     /// The nearest standing enemy, with ties drawn at random.
@@ -102,10 +125,10 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
             best = self.favourite_within(id, reach, enemy, farthest.min(radius + 6 * HORIZON));
         }
         if let Aim::Group(group) = aim {
-            let routed = self.favourite_within(id, reach, enemy + 2, farthest);
-            best = best.max(routed.filter(|&(_, target)| self.is_in(group, target)));
+            let runner = self.favourite_within(id, reach, routed(enemy), farthest);
+            best = best.max(runner.filter(|&(_, target)| self.is_in(group, target)));
             if best.is_some_and(|(_, target)| self.is_in(group, target)) {
-                self.mark(id, Used::TARGET);
+                self.note_use(id, Used::TARGET);
             }
         }
         best

@@ -189,3 +189,47 @@ fn names_stay_text_in_every_output() {
         assert_says(&text, &["&lt;A&amp;B&gt;"]);
     }
 }
+
+#[test]
+fn a_healer_that_is_as_hurt_as_its_friend_tosses_a_coin() {
+    let unarmed = "count = 100, attack = 'none', nature = 'undead', orders = 'hold'";
+    let defenders = format!(
+        "{{ name = 'Healer', {unarmed}, healing = 4, prefers = 'heal', at = 'A1' }}, {{ name = 'Friend', {unarmed}, at = 'A2' }}"
+    );
+    let guns = "{ count = 100, attack = 60, range = 9, area = 2, target = 'nearest', at = 'F1' }";
+    let logs = stage("warband", "map.size = [6, 2]; max_rounds = 2", guns, &defenders).logs(400);
+    let (own, friend) = (logs.matches("heals Healer").count(), logs.matches("heals Friend").count());
+    assert!(own + friend > 380 && own.abs_diff(friend) < 80, "{own} and {friend}");
+}
+
+#[test]
+fn a_tie_among_three_favours_neither_flank() {
+    let archers = "{ count = 50, skill = 9, at = 'A2', orders = 'hold', ranged = { damage = '7d6', range = 100 } }";
+    let line = "{ name = 'Foot', count = 50, copies = 3, melee = '1d6', orders = 'hold' }";
+    let keys = "map.size = [9, 3]; map.gap = 4; max_rounds = 1; attacker.tactics = 'blunt'";
+    let scenario = stage("fuzion", keys, archers, line);
+    let mut rows = [0; 3];
+    for log in (1..=900).map(|battle| scenario.log(battle)) {
+        let target = &log.split_once(" shoots ").unwrap().1[..6];
+        rows[log.split_once(&format!("{target} stands at E")).unwrap().1[..1].parse::<usize>().unwrap() - 1] += 1;
+    }
+    assert!(rows.iter().all(|shots| (245..355).contains(shots)), "{rows:?}");
+}
+
+#[test]
+fn a_tie_among_a_thousand_favours_neither_entry() {
+    let gun = "{ count = 5, attack = 10000, range = 2000, target = 'weakest' }";
+    let entry =
+        |name: &str| format!("{{ name = '{name}', count = 5, copies = 500, attack = 'none', nature = 'undead' }}");
+    let keys = "max_rounds = 1; attacker.wins_if.slay = { unit = 'X', copies = 1 }";
+    assert_rate(stage("warband", keys, gun, &[entry("X"), entry("Y")].join(",")).play(800).outcomes.attacker, 0.5);
+}
+
+#[test]
+fn help_that_nobody_is_left_to_set_off_is_not_waited_for() {
+    let attackers =
+        "{ count = 5, at = 'J7', orders = { take = 'gate' } }, { count = 500, nature = 'undead', at = 'F7' }";
+    let defenders = "{ count = 100, at = 'K7' }, { count = 5, arrives = { taken = 'gate' } }";
+    let run = stage("warband", "map.size = [20, 7]; map.zones.gate = 'T1'", attackers, defenders).play(100);
+    assert_eq!(run.outcomes.attacker.count, 100);
+}

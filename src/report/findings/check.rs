@@ -8,7 +8,7 @@ use crate::field::{Cell, Edge, Pos, Terrain, Tiling};
 use crate::report::chart::{Body, MapChart, Mark};
 use crate::report::wording::{first_few, listed, thousands};
 use crate::report::{Block, Chart, Report, Section};
-use crate::rules::{Card, Game};
+use crate::rules::{Game, StatBlock};
 use crate::scenario::SIDES;
 
 pub fn check(game: &dyn Game, basis: &Basis) -> Report {
@@ -117,24 +117,27 @@ fn cells(plan: &Plan, cells: &[Pos]) -> String {
 }
 
 /// A card for each entry, and for each hero who is with a unit.
-pub fn cards(game: &dyn Game) -> Vec<(String, Card)> {
+pub fn cards(game: &dyn Game) -> Vec<(String, StatBlock)> {
     let plan = game.plan();
     let entries = plan.entries.iter().enumerate().filter(|(_, entry)| !entry.units.is_empty()).map(|(index, entry)| {
         let copies = if entry.units.len() > 1 { format!(" × {}", entry.units.len()) } else { String::new() };
-        (format!("{}{copies} ({})", entry.name, SIDES[entry.side]), [game.card(index), placement(plan, entry)].concat())
+        (
+            format!("{}{copies} ({})", entry.name, SIDES[entry.side]),
+            [game.stat_block(index), placement(plan, entry)].concat(),
+        )
     });
     let heroes = plan.heroes.iter().enumerate().filter(|(_, hero)| !hero.is_alone).filter_map(|(index, hero)| {
         let unit = &plan.units[hero.unit?];
         let role = if unit.leader == Some(index) { "leads" } else { "with" };
         Some((
             format!("{} ({}{role} {})", hero.name, if hero.pc { "PC, " } else { "" }, unit.name),
-            game.hero_card(index),
+            game.hero_stat_block(index),
         ))
     });
     entries.chain(heroes).collect()
 }
 
-fn placement(plan: &Plan, entry: &Contingent) -> Card {
+fn placement(plan: &Plan, entry: &Contingent) -> StatBlock {
     let (zone, group) =
         (|zone: u16| &plan.zones[usize::from(zone)].name, |group: u16| &plan.groups[usize::from(group)].name);
     let orders = match entry.orders {

@@ -4,7 +4,7 @@ use comfy_table::{CellAlignment, presets};
 
 use super::{plain, plain_lines};
 use crate::report::{Block, Report, Shown, Table};
-use crate::rules::Card;
+use crate::rules::StatBlock;
 
 /// A longer name is cut, so that one name cannot push a table off the screen.
 const WIDEST_CELL: usize = 34;
@@ -33,7 +33,7 @@ fn table(Table { header, rows }: &Table) -> String {
     table.trim_fmt()
 }
 
-fn card(name: &str, card: &Card, width: usize) -> String {
+fn card(name: &str, card: &StatBlock, width: usize) -> String {
     let hanging = " ".repeat(19);
     let stats = card.iter().map(|(label, value)| paragraph(value, width, (&format!("    {label:<14} "), &hanging)));
     format!("  {}\n{}", plain(name), lines(stats))

@@ -37,7 +37,7 @@ impl<'a, L: Log> Fight<'a, L> {
         let mark = self.mark_of(target);
         self.tell(|fight| fight.assault_line(&fight.assault(id, target), Mode::Melee));
         let total = self.volley(side, weapon, weapon.bonus, attacks, mark, 1);
-        self.mark(id, Used::ACTED | MELEE);
+        self.note_use(id, Used::ACTED | MELEE);
         self.hurt(side, target, total, Percent(0), false);
     }
 
@@ -155,10 +155,10 @@ impl<'a, L: Log> Fight<'a, L> {
             None => self.state(id).spent[mode as usize] += 1,
             Some(hero) => {
                 self.hero(hero).spent[mode as usize] += 1;
-                self.mark_hero(hero);
+                self.note_hero(hero);
             }
         }
-        self.mark(id, Used::ACTED | MELEE << mode as u32 | if reloads { STAGGERED } else { 0 });
+        self.note_use(id, Used::ACTED | MELEE << mode as u32 | if reloads { STAGGERED } else { 0 });
         self.hurt(side, target, total, cover, assault.is_halved);
         reloads
     }
@@ -190,7 +190,7 @@ impl<'a, L: Log> Fight<'a, L> {
                     .min(keys.hp.into()) as i32;
                 self.note_attack(side, wounds > self.record.heroes[hero].wounds);
                 self.hero(hero).wounds = wounds;
-                self.mark_hero(hero);
+                self.note_hero(hero);
                 self.tell(|fight| format!("  {} has {} hp left.", fight.hero_name(hero), keys.hp - wounds));
                 if wounds == keys.hp {
                     self.fell_hero(hero);

@@ -115,12 +115,6 @@ impl<'a, L: Log> Fight<'a, L> {
         if health == 0 {
             return self.destroy(id);
         }
-        let lost = self.lower(id, health, men);
-        if self.is_watched {
-            self.watch_loss(id, lost);
-            if self.has_reached_breaking_point(id) {
-                self.break_unit(id);
-            }
-        }
+        self.wound(id, health, men);
     }
 }

@@ -32,19 +32,19 @@ impl Weapon {
 }
 
 impl Arms {
-    fn describe(&self) -> crate::rules::Card {
+    fn describe(&self) -> crate::rules::StatBlock {
         let routine = |(label, weapons): (&'static str, &Vec<Weapon>)| {
             (!weapons.is_empty())
                 .then(|| (label, weapons.iter().map(Weapon::describe).collect::<Vec<String>>().join(" and ")))
         };
-        let routines: crate::rules::Card =
+        let routines: crate::rules::StatBlock =
             ["Melee", "Ranged"].into_iter().zip(&self.routines).filter_map(routine).collect();
         if routines.is_empty() { vec![("Attack", "none".into())] } else { routines }
     }
 }
 
 impl Card {
-    pub(super) fn describe(&self, count: i32) -> crate::rules::Card {
+    pub(super) fn describe(&self, count: i32) -> crate::rules::StatBlock {
         let dice = if let HitPoints::Rolled(dice) = &self.hit_points { format!(" ({dice})") } else { String::new() };
         let quality = f64::from(self.quality) / 10.0;
         let mut card = vec![
@@ -76,7 +76,7 @@ impl Card {
 }
 
 impl HeroCard {
-    pub(super) fn describe(&self) -> crate::rules::Card {
+    pub(super) fn describe(&self) -> crate::rules::StatBlock {
         let mut card = vec![("Hit points", self.keys.hp.to_string()), ("AC", self.keys.ac.to_string())];
         card.extend(self.arms.describe());
         card.push(("Leadership", format!("{:+}", self.keys.leadership)));

@@ -64,7 +64,7 @@ pub struct State {
 
 #[derive(Default)]
 pub struct Scratch {
-    /// Initiative in the high half and the piece in the low, from the highest down.
+    /// Initiative in the high half and the piece in the low, from the lowest up.
     order: Vec<u64>,
     /// The units that must check morale, or that get a free attack.
     queue: Vec<(u64, u32)>,
@@ -157,11 +157,11 @@ impl Book for D20 {
         })
     }
 
-    fn card(&self, entry: usize, count: i32) -> super::Card {
+    fn stat_block(&self, entry: usize, count: i32) -> super::StatBlock {
         self.cards[entry].describe(count)
     }
 
-    fn hero_card(&self, hero: usize) -> super::Card {
+    fn hero_stat_block(&self, hero: usize) -> super::StatBlock {
         self.heroes[hero].describe()
     }
 

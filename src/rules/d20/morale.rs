@@ -44,7 +44,7 @@ impl<L: Log> Fight<'_, L> {
     #[inline]
     fn passes(&mut self, id: usize, dc: i32, verb: &str) -> bool {
         let leader = self.leader_of(id);
-        leader.inspect(|&hero| self.mark_hero(hero));
+        leader.inspect(|&hero| self.note_hero(hero));
         let leadership = leader.map_or(0, |hero| self.rules.heroes[hero].keys.leadership);
         let (roll, modifier) =
             (self.nerve.die(20), self.card(id).morale + self.pieces[id].state.quality / 10 + leadership);

@@ -25,10 +25,10 @@ impl<L: Log> Fight<'_, L> {
     pub(super) fn round_of_turns(&mut self) {
         let mut order = std::mem::take(&mut self.scratch.order);
         self.roll_initiative(&mut order);
-        let is_caught = self.surprised.map(|surprised| surprised && self.round == 1);
+        let is_surprise_round = self.round == 1 && self.surprised != [false; 2];
         let is_over = order.iter().rev().any(|&key| {
             let id = key as u32 as usize;
-            if !self.pieces[id].is_on_field() || is_caught[self.pieces[id].side()] {
+            if !self.pieces[id].is_on_field() || (is_surprise_round && self.surprised[self.pieces[id].side()]) {
                 return false;
             }
             self.take_turn(id);

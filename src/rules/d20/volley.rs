@@ -84,24 +84,23 @@ impl Odds {
 
 /// Every way that one attack can turn out, so that one draw rolls it.
 struct Lone {
-    results: Vec<Volley>,
+    /// Hits, criticals and damage.
+    results: Vec<(u8, u8, i32)>,
     table: Table,
 }
 
 impl Lone {
     fn new(chances: Chances, damage: &Damage) -> Option<Self> {
-        let mut results = vec![(Volley::default(), 1.0 - chances.hit)];
+        let mut results = vec![((0, 0, 0), 1.0 - chances.hit)];
         for (criticals, pool, share) in
             [(0, &damage.hit, 1.0 - chances.critical), (1, &damage.critical, chances.critical)]
         {
             let one = pool.distribution().filter(|one| one.width() <= WIDEST_LONE)?;
-            let result = |(damage, chance): (i32, f64)| {
-                (Volley { hits: 1, criticals, damage: damage.into() }, chances.hit * share * chance)
-            };
+            let result = |(damage, chance): (i32, f64)| ((1, criticals, damage), chances.hit * share * chance);
             results.extend(one.outcomes().map(result));
         }
         let (results, chances) = results.into_iter().unzip();
-        Some(Self { results, table: Table::new(&Distribution::new(0, chances)) })
+        Some(Self { results, table: Table::fine(&Distribution::new(0, chances)) })
     }
 }
 
@@ -152,7 +151,10 @@ impl Volley {
     #[inline(always)]
     pub fn roll(attacks: i32, odds: &Odds, stream: &mut Stream) -> Self {
         match &odds.lone {
-            Some(lone) if attacks == 1 => lone.results[lone.table.draw(stream.bits()) as usize],
+            Some(lone) if attacks == 1 => {
+                let (hits, criticals, damage) = lone.results[lone.table.draw(stream.bits()) as usize];
+                Self { hits: hits.into(), criticals: criticals.into(), damage: damage.into() }
+            }
             _ => Self::roll_with(attacks, odds, &odds.damage, stream),
         }
     }

@@ -158,7 +158,7 @@ impl<L: Log> Fight<'_, L> {
         let (roll, mut dice) = (roll_3d6(&mut self.blows[side]), weapon.dice.roll(1, &mut self.blows[side]) as i32);
         if spear_dice > 0 {
             dice += Dice::d6(spear_dice).roll(&mut self.nerve);
-            self.mark(id, SET_SPEARS);
+            self.note_use(id, SET_SPEARS);
         }
         if roll == 18 {
             dice = weapon.dice.dice().most() + 6 * spear_dice;

@@ -43,7 +43,7 @@ impl<L: Log> Fight<'_, L> {
     /// By how much a hero makes a roll, if they have the skill and do.
     fn skill_margin(&mut self, hero: usize, skill: Option<i32>) -> Option<i32> {
         let margin = skill? + roll_3d6(&mut self.nerve) - DIFFICULTY;
-        self.mark_hero(hero);
+        self.note_hero(hero);
         (margin >= 0).then_some(margin)
     }
 
@@ -83,7 +83,7 @@ impl<L: Log> Fight<'_, L> {
         );
         let bonus: i16 = (2..=4).map(|quarters| i16::from(4 * damage >= quarters * hits)).sum();
         self.turn(id).av_bonus += bonus;
-        self.mark_hero(hero);
+        self.note_hero(hero);
         self.tell(|fight| {
             let (hero, target) = (fight.hero_name(hero), fight.name(target));
             format!("{hero} duels one of {target}: 3d6 rolls {roll} + AV {av} against {difficulty}, for {damage} of {hits} hits: AV +{bonus}.")

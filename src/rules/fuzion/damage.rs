@@ -97,9 +97,6 @@ impl<L: Log> Fight<'_, L> {
             if passes {
                 return;
             }
-            if self.has_reached_breaking_point(id) {
-                self.break_unit(id);
-            }
             self.fall_back(id);
         }
     }

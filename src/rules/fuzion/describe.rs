@@ -28,7 +28,7 @@ impl Weapon {
 }
 
 impl Soldier {
-    fn attacks(&self, modifier: i32) -> crate::rules::Card {
+    fn attacks(&self, modifier: i32) -> crate::rules::StatBlock {
         let weapons =
             WEAPONS.iter().filter_map(|&(mode, label, _)| Some((label, self.weapon(mode)?.describe(modifier))));
         weapons.chain((self.presence > 0).then(|| ("Presence", format!("{}d6", self.presence)))).collect()
@@ -42,7 +42,7 @@ impl Soldier {
         )
     }
 
-    pub(super) fn describe_hero(&self) -> crate::rules::Card {
+    pub(super) fn describe_hero(&self) -> crate::rules::StatBlock {
         let mut card =
             vec![self.stats(), ("AV", (self.keys.combat + self.keys.skill + self.keys.accuracy).to_string())];
         card.extend(
@@ -60,7 +60,7 @@ impl Soldier {
 }
 
 impl Card {
-    pub(super) fn describe(&self, count: i32, house: &HouseKeys) -> crate::rules::Card {
+    pub(super) fn describe(&self, count: i32, house: &HouseKeys) -> crate::rules::StatBlock {
         let (scaled, war_hits) = Scaled::new(self, count, 0, house.body_per_war_hit);
         let mut card = vec![
             ("Individuals", count.to_string()),

@@ -19,7 +19,7 @@ impl<L: Log> Fight<'_, L> {
     pub(super) fn cast(&mut self, id: usize) {
         let (rules, modifier): (&Fuzion, i32) = (self.rules, self.pieces[id].state.scaled.modifier);
         if self.frighten(id, None, self.card(id).soldier.presence) {
-            self.mark(id, PRESENCE | crate::battle::Used::ACTED);
+            self.note_use(id, PRESENCE | crate::battle::Used::ACTED);
         }
         if let Some(spell) = self.usable(id, Mode::Magic)
             && let Some(target) =
@@ -35,10 +35,10 @@ impl<L: Log> Fight<'_, L> {
                 .filter(|spell| state.can_act() && spell.uses.is_none_or(|uses| state.spent[0] < uses));
             if let Some((spell, target)) = spell.and_then(|spell| Some((spell, self.spell_target(id, spell, 0)?))) {
                 self.hero(hero).spent[0] += 1;
-                self.mark_hero(hero);
+                self.note_hero(hero);
                 self.blast(id, Some(hero), target, spell, 0);
             } else if state.can_act() && self.frighten(id, Some(hero), soldier.presence) {
-                self.mark_hero(hero);
+                self.note_hero(hero);
             }
         }
     }

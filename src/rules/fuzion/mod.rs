@@ -220,11 +220,11 @@ impl Book for Fuzion {
         Ok(Self { cards, heroes, house, sides, has_magic, has_reserves, longest_charge })
     }
 
-    fn card(&self, entry: usize, count: i32) -> super::Card {
+    fn stat_block(&self, entry: usize, count: i32) -> super::StatBlock {
         self.cards[entry].describe(count, &self.house)
     }
 
-    fn hero_card(&self, hero: usize) -> super::Card {
+    fn hero_stat_block(&self, hero: usize) -> super::StatBlock {
         self.heroes[hero].describe_hero()
     }
 

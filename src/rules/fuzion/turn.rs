@@ -3,7 +3,7 @@
 use super::fields::Phase;
 use super::movement::faces_enemy;
 use super::{Fight, Fuzion, Mode, Turn};
-use crate::battle::{Cells, Log, Piece, Status};
+use crate::battle::{Cells, Log, Piece, Status, routed};
 use crate::scenario::{ATTACKER, DEFENDER};
 
 impl<L: Log> Fight<'_, L> {
@@ -111,7 +111,7 @@ impl<L: Log> Fight<'_, L> {
         }
         actors.iter().for_each(|&id| self.disengage(id as usize));
         for side in [ATTACKER, DEFENDER] {
-            for index in 0..if self.radars[side + 2].is_empty() { 0 } else { self.order[side].len() } {
+            for index in 0..if self.radars[routed(side)].is_empty() { 0 } else { self.order[side].len() } {
                 let id = self.order[side][index] as usize;
                 if self.pieces[id].status == Status::Routed {
                     self.flee(id, (3 * self.card(id).reach.march / 2).max(1));
@@ -135,7 +135,7 @@ impl<L: Log> Fight<'_, L> {
         }
         let spent = &mut self.state(id).spent[mode as usize];
         *spent = spent.wrapping_add(1);
-        self.mark(id, crate::battle::Used::ACTED | mode.bit());
+        self.note_use(id, crate::battle::Used::ACTED | mode.bit());
         true
     }
 }

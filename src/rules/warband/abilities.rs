@@ -2,7 +2,7 @@
 
 use super::fields::{Ability, Deed, Morale};
 use super::{Fight, Warband};
-use crate::battle::{Log, Occupant, Orders};
+use crate::battle::{Log, Occupant, Orders, routed};
 use crate::field::{Pos, Tiling};
 use crate::scenario::Tactics;
 use crate::tactics::{Fighting, Reach};
@@ -36,7 +36,7 @@ impl<L: Log> Fight<'_, L> {
             self.radars[radar].within(Tiling::Square, piece.pos, reach.steps + range).map(|pos| self.at(pos).id())
         };
         let has_victim = card.abilities & (Ability::Breath.bit() | Ability::Fear.bit()) != 0
-            && near(piece.enemy(), 2).chain(near(piece.enemy() + 2, 2)).next().is_some();
+            && near(piece.enemy(), 2).chain(near(routed(piece.enemy()), 2)).next().is_some();
         let has_patient = self.healing(id).is_some_and(|healing| {
             let mut friends = near(piece.side(), healing.range);
             healing.area > 1 || friends.any(|friend| self.pieces[friend].health < self.most_health(friend))
@@ -126,7 +126,9 @@ impl<L: Log> Fight<'_, L> {
                 let friend = self.best_near(side, from, healing.range, |fight, friend, pos| {
                     if in_range(fight, friend, pos) { rank(fight.healing_worth(id, friend, healing)) } else { 0 }
                 });
-                let (best, target) = friend.unwrap_or((0, id)).max((rank(self.healing_worth(id, id, healing)), id));
+                let own = rank(self.healing_worth(id, id, healing));
+                let takes_friend = |&(best, _): &(u64, usize)| best > own || (best == own && self.whim.coin());
+                let (best, target) = friend.filter(takes_friend).unwrap_or((own, id));
                 Some((worth(best), Action::Heal(target)))
             }
             _ => None,
@@ -154,7 +156,7 @@ impl<L: Log> Fight<'_, L> {
     fn breathe(&mut self, id: usize, direction: Pos) {
         let side = self.pieces[id].side();
         let struck: Vec<usize> = self.in_breath(id, self.pieces[id].pos, direction).collect();
-        self.mark(id, Ability::Breath.bit());
+        self.note_use(id, Ability::Breath.bit());
         for &victim in &struck {
             let ((roll, luck), health) = (self.blows[side].die_and_luck(5), self.pieces[victim].health);
             let slain = (health * roll + 19) / 20;
@@ -186,7 +188,7 @@ impl<L: Log> Fight<'_, L> {
     }
 
     fn frighten(&mut self, id: usize, target: usize) {
-        self.mark(id, Ability::Fear.bit());
+        self.note_use(id, Ability::Fear.bit());
         self.tell(|fight| format!("{} terrifies {}.", fight.name(id), fight.name(target)));
         self.check_against_fear(target);
     }

@@ -82,7 +82,12 @@ impl<'a, L: Log> Fight<'a, L> {
     pub(super) fn defense_kept(&self, from: Pos, victim: &Piece<'_, Warband>) -> i32 {
         let enemies = self.standing_around(victim.pos, victim.enemy());
         let is_flanked = enemies & Tiling::side_toward(from, victim.pos) != 0;
-        select_unpredictable(enemies == 0b1111, 2, 4 - i32::from(is_flanked))
+        // Both are rare, and as a branch they do not hold up the sums that follow.
+        if is_flanked | (enemies == 0b1111) {
+            std::hint::cold_path();
+            return 3 - i32::from(enemies == 0b1111);
+        }
+        4
     }
 
     /// The attack of a unit that has nothing special about it.
@@ -151,15 +156,15 @@ impl<'a, L: Log> Fight<'a, L> {
             && !self.is_over()
             && let Some(rating) = self.draw_weapon(id)
         {
-            self.mark(id, Ability::Counter.bit());
-            self.mark(id, Used::ACTED);
+            self.note_use(id, Ability::Counter.bit());
+            self.note_use(id, Used::ACTED);
             self.strike(id, card, target, rating, Force::Counter);
         }
     }
 
     #[inline(never)]
     fn strike_with(&mut self, id: usize, target: usize, rating: i32, force: Force) -> i32 {
-        self.mark(id, Used::ACTED);
+        self.note_use(id, Used::ACTED);
         self.strike(id, self.card(id), target, rating, force)
     }
 
@@ -193,9 +198,9 @@ impl<'a, L: Log> Fight<'a, L> {
     fn in_special_play(&mut self, blow: Blow, id: usize, target: usize) -> Blow {
         let pos = self.pieces[target].pos;
         for unit in [id, target] {
-            self.mark(unit, if self.is_home_to(unit, pos) { HOME_TERRAIN } else { 0 });
+            self.note_use(unit, if self.is_home_to(unit, pos) { HOME_TERRAIN } else { 0 });
         }
-        self.mark(id, self.card(id).abilities & Ability::Magical.bit());
+        self.note_use(id, self.card(id).abilities & Ability::Magical.bit());
         self.on_terrain(blow, id, target, self.distance(id, target))
     }
 }

@@ -29,7 +29,7 @@ impl Card {
         Ability::ALL.iter().filter(|&&ability| self.has(ability)).map(Ability::to_string).chain(homes).collect()
     }
 
-    pub(super) fn describe(&self, count: i32) -> crate::rules::Card {
+    pub(super) fn describe(&self, count: i32) -> crate::rules::StatBlock {
         let (health, keys) = (self.epic_health.unwrap_or(count), &self.keys);
         let area = if self.area > 1 {
             format!(", area {}{}", self.area, if self.selective { " (selective)" } else { "" })
@@ -96,7 +96,7 @@ impl Card {
 }
 
 impl HeroCard {
-    pub(super) fn describe(&self) -> crate::rules::Card {
+    pub(super) fn describe(&self) -> crate::rules::StatBlock {
         let keys = &self.keys;
         let mut card = vec![("Hit points", format!("{}, soak {}", keys.hp, keys.soak))];
         card.extend(

@@ -53,7 +53,7 @@ impl<'a, L: Log> Fight<'a, L> {
         let Some(healing) = self.healing(id) else { return };
         let rating = self.roll_rating(id, &healing.power);
         self.state(id).healings = self.pieces[id].state.healings.wrapping_add(1);
-        self.mark(id, Ability::Healing.bit());
+        self.note_use(id, Ability::Healing.bit());
         for friend in self.patients(id, target, healing.area).collect::<Vec<usize>>() {
             let (roll, blow) = (self.nerve.die(rating), self.healing_blow(friend));
             let health = (self.pieces[friend].health + blow.slain(roll)).min(self.most_health(friend));

@@ -37,7 +37,7 @@ impl<L: Log> Fight<'_, L> {
                 let danger = power.map_or(1, |power| self.roll_rating(target, power));
                 self.hero(hero).spent[0] += 1;
                 self.hero(hero).fought_in = self.round;
-                self.mark_hero(hero);
+                self.note_hero(hero);
                 self.tell(|fight| {
                     format!(
                         "{} assists: {} rolls {damage}, for +{} to the rating.",
@@ -106,7 +106,7 @@ impl<L: Log> Fight<'_, L> {
             let restored = (roll / 2).min(missing);
             self.set_health(id, health + restored, health + restored);
             self.hero(hero).busy_in = self.round;
-            self.mark_hero(hero);
+            self.note_hero(hero);
             self.tell(|fight| {
                 format!(
                     "{} heals {}: {} rolls {roll}, restoring {restored}.",
@@ -133,7 +133,7 @@ impl<L: Log> Fight<'_, L> {
             Morale::Excellent | Morale::Fanatical => 15,
         };
         if card.keys.leadership > 0 && self.record.heroes[hero].can_act() && morale < self.highest_morale(id) {
-            self.mark_hero(hero);
+            self.note_hero(hero);
             if self.nerve.happens(card.bolster.at_least(needed)) {
                 self.tell(|fight| {
                     format!(

@@ -40,7 +40,7 @@ impl<L: Log> Fight<'_, L> {
         match heir {
             Some(hero) => {
                 self.state(id).leader = Leader::Hero;
-                self.mark_hero(hero);
+                self.note_hero(hero);
                 self.tell(|fight| format!("  {} takes command of {}.", fight.hero_name(hero), fight.name(id)));
             }
             None if self.card(id).has(Ability::Epic) => self.state(id).leader = Leader::NotNeeded,

@@ -27,7 +27,7 @@ impl<L: Log> Fight<'_, L> {
         self.suffer_many(id, is_hit.into(), || {
             if is_fatal { "its leader has died" } else { "its officer is seriously injured" }.into()
         });
-        if (lost == before) | is_fatal | is_incited | self.is_watched {
+        if (lost == before) | is_fatal | is_incited | self.minds_every_loss {
             self.reel(id, slain, is_hit, is_incited);
         }
     }
@@ -69,8 +69,8 @@ impl<L: Log> Fight<'_, L> {
     /// Wipes out or breaks a unit that has lost enough for that. False if it was wiped out.
     #[inline(always)]
     fn survives_loss(&mut self, id: usize, lost: i32) -> bool {
-        if self.is_watched {
-            self.watch_loss(id, lost);
+        if self.minds_every_loss {
+            self.record_loss(id, lost);
         }
         if self.pieces[id].health == 0 {
             self.wipe_out(id);

@@ -133,6 +133,8 @@ impl Book for Warband {
         Stat::by("speed", 1.0),
         Stat::by("range", 1.0),
     ];
+    const CHOSEN_ABILITIES: u32 =
+        Ability::Breath.bit() | Ability::Fear.bit() | Ability::Healing.bit() | Ability::Swarming.bit();
 
     type UnitKeys = UnitKeys;
     type HeroKeys = HeroKeys;
@@ -165,11 +167,11 @@ impl Book for Warband {
         })
     }
 
-    fn card(&self, entry: usize, count: i32) -> super::Card {
+    fn stat_block(&self, entry: usize, count: i32) -> super::StatBlock {
         self.cards[entry].describe(count)
     }
 
-    fn hero_card(&self, hero: usize) -> super::Card {
+    fn hero_stat_block(&self, hero: usize) -> super::StatBlock {
         self.heroes[hero].describe()
     }
 

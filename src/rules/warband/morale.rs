@@ -69,7 +69,7 @@ impl<L: Log> Fight<'_, L> {
     #[inline(always)]
     fn shrugs_off(&mut self, id: usize, ability: Ability) -> bool {
         self.card(id).has(ability) && self.nerve.coin() && {
-            self.mark(id, ability.bit());
+            self.note_use(id, ability.bit());
             self.tell(|fight| format!("  {} is {ability}, and is unmoved.", fight.name(id)));
             true
         }
@@ -88,7 +88,7 @@ impl<L: Log> Fight<'_, L> {
         }
         if self.pieces[id].state.raises < card.raises && to < Morale::Good && to < from {
             self.state(id).raises += 1;
-            self.mark(id, Ability::Mercenary.bit());
+            self.note_use(id, Ability::Mercenary.bit());
             self.tell(|fight| format!("  {} would be {to}, and is given a 50% raise.", fight.name(id)));
             to = if self.shrugs_off(id, Ability::Frenzied) { to } else { to.step(1) };
         }
@@ -136,7 +136,7 @@ impl<L: Log> Fight<'_, L> {
     #[inline(never)]
     fn roll_to_revive(&mut self, id: usize) -> bool {
         let roll = self.nerve.below(100) + 1;
-        self.mark(id, Ability::Immortal.bit());
+        self.note_use(id, Ability::Immortal.bit());
         if roll > IMMORTAL_CHANCE {
             self.tell(|fight| {
                 format!("  {} is immortal, but rolls {roll} on d100 and is not revived.", fight.name(id))

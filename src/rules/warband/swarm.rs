@@ -46,7 +46,7 @@ impl<L: Log> Fight<'_, L> {
         }
         for &unit in &swarm {
             self.state(unit).acted_in = self.round as u16;
-            self.mark(unit, Ability::Swarming.bit());
+            self.note_use(unit, Ability::Swarming.bit());
             if unit != strongest {
                 self.tell(|fight| {
                     format!("{} swarms with {}, for +20% damage.", fight.name(unit), fight.name(strongest))

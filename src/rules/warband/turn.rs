@@ -124,7 +124,7 @@ impl<L: Log> Fight<'_, L> {
         else {
             return;
         };
-        self.mark(id, PUSH);
+        self.note_use(id, PUSH);
         self.tell(|fight| format!("{} is pushed to attack again.", fight.name(id)));
         self.attack(id, target, 0);
         if self.pieces[id].is_on_field() && !self.is_over() {
