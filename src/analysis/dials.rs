@@ -22,6 +22,8 @@ pub struct Dial {
     address: Address,
     pub now: String,
     pub step: f64,
+    /// Less than a step makes no difference.
+    is_coarse: bool,
 }
 
 impl Dial {
@@ -29,7 +31,7 @@ impl Dial {
     pub fn new(scenario: &Scenario, path: &str, step: f64) -> Option<Self> {
         let address = scenario.locate(path, &Place::Nowhere).ok()?;
         let now = scenario.value(&address).or_else(|| implied_value(scenario, &address))?;
-        Some(Self { path: path.into(), address, now, step })
+        Some(Self { path: path.into(), address, now, step, is_coarse: false })
     }
 
     /// The value so many steps stronger, or weaker; `None` past the end of what it may be.
@@ -73,7 +75,11 @@ impl Dial {
     }
 
     pub fn finest_step(&self) -> f64 {
-        if matches!(self.address.shape.kind(), Some(Kind::Decimal { .. })) { 0.1 } else { 1.0 }
+        match self.address.shape.kind() {
+            _ if self.is_coarse => self.step,
+            Some(Kind::Decimal { .. }) => 0.1,
+            _ => 1.0,
+        }
     }
 
     /// The same span as [`Dial::axis`], in the finest steps that the field allows.
@@ -122,7 +128,8 @@ pub fn dials(scenario: &Scenario, game: &dyn Game) -> Vec<Dial> {
         let (unit, size, size_step) = path_and_size(scenario, game, index);
         dials.extend(stat_dials(scenario, &unit, size, size_step));
         for stat in scenario.system().stats.iter().filter(|stat| stat.path != size) {
-            dials.extend(stat_dials(scenario, &unit, stat.path, stat.step));
+            let of_stat = stat_dials(scenario, &unit, stat.path, stat.step).into_iter();
+            dials.extend(of_stat.map(|dial| Dial { is_coarse: stat.is_coarse, ..dial }));
         }
     }
     dials

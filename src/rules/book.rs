@@ -16,11 +16,17 @@ pub struct Stat {
     pub path: &'static str,
     /// One step, where the value is a number or the constant of some dice.
     pub step: f64,
+    /// Less than a step makes no difference.
+    pub is_coarse: bool,
 }
 
 impl Stat {
     pub const fn by(path: &'static str, step: f64) -> Self {
-        Self { path, step }
+        Self { path, step, is_coarse: false }
+    }
+
+    pub const fn only_by(path: &'static str, step: f64) -> Self {
+        Self { path, step, is_coarse: true }
     }
 }
 

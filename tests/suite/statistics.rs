@@ -64,17 +64,48 @@ fn pairing_halves_the_battles_needed_for_a_five_percent_change_under_every_rule_
     }
 }
 
-#[test]
-fn balance_lands_on_the_goal_for_95_seeds_in_100() {
-    // One blow decides it: the attacker wins if 1d(rating) slays all 300, and otherwise loses at the end of the round.
+/// One blow decides it: the attacker wins if 1d(rating) slays all 300, and otherwise loses at the end of the round.
+fn one_blow() -> evenfield::Scenario {
     let keys = "map.gap = 1; defender.wins_if.survive = 1; house_rules.officer_risk = '0%'";
-    let smooth = stage(
+    stage(
         "warband",
         keys,
         "{ name = 'A', count = 9, attack = 400 }",
         "{ count = 300, attack = 'none', nature = 'undead' }",
-    );
-    let by_rating = |rating: i32| f64::from((rating - 299).max(0)) / f64::from(rating);
+    )
+}
+
+fn by_rating(rating: i32) -> f64 {
+    f64::from((rating - 299).max(0)) / f64::from(rating)
+}
+
+#[test]
+fn balance_calls_nothing_close_enough_that_lies_past_a_jump() {
+    // From 46% to 47%, and then at once 59%.
+    let ratings: Vec<String> = (550..570).chain(730..735).map(|rating| rating.to_string()).collect();
+    let vary = format!("A.attack={}", ratings.join(","));
+    for seed in 1..=20 {
+        let answer =
+            evenfield::balance(&one_blow(), Some(&vary), None, &Options { seed, ..Options::default() }).unwrap().answer;
+        let [_, last] = answer.close_enough.expect("reached").map(|value| by_rating(value.parse().unwrap()));
+        assert!(last < 0.55, "seed {seed}: {last}");
+        assert!(answer.jump.is_none_or(|jump| by_rating(jump.value.parse().unwrap()) > 0.55), "seed {seed}");
+    }
+}
+
+#[test]
+fn balance_plays_the_ends_of_a_range_that_it_quotes() {
+    let answer = evenfield::balance(&one_blow(), Some("A.attack=310..400"), None, &Options::default()).unwrap().answer;
+    assert_eq!(answer.either_side.len(), 2);
+    for point in answer.either_side {
+        assert!(point.result.half_width() < 0.02, "{point:?}");
+        assert_rate(point.result, by_rating(point.value.parse().unwrap()));
+    }
+}
+
+#[test]
+fn balance_lands_on_the_goal_for_95_seeds_in_100() {
+    let smooth = one_blow();
     let by_count: Vec<f64> =
         (0..=24).map(|count| if count < 8 { 0.0 } else { exact([Troop { count, ..PLAIN }, PLAIN])[0] }).collect();
     let cases: [(_, _, f64, &dyn Fn(i32) -> f64, _); 3] = [

@@ -1,6 +1,7 @@
 //! What a finished search shows of the curve about its answer.
 
 use super::Point;
+use super::checks::Margins;
 use super::goal::Goal;
 use super::search::{Bracket, Search};
 use crate::analysis::Rate;
@@ -17,7 +18,8 @@ pub struct Curve<'a> {
     /// The answer's index, and its measure on the battles that confirmed it.
     pub best: usize,
     pub result: Rate,
-    pub reached: bool,
+    /// `None` if it does not meet the goal.
+    pub margins: Option<Margins>,
 }
 
 impl Curve<'_> {
@@ -27,13 +29,17 @@ impl Curve<'_> {
     }
 
     pub fn close_enough(&self) -> Option<[String; 2]> {
-        let Bracket { low, high } = self.search.close_enough(self.best, self.goal.tolerance());
-        self.reached.then(|| [low, high].map(|index| self.axis.values.get(index)))
+        let Bracket { low, high } = self.margins?.close_enough;
+        Some([low, high].map(|index| self.axis.values.get(index)))
     }
 
-    /// The slope of the line through the answer, or else of the jump across the goal.
+    pub fn jump(&self) -> Option<Point> {
+        Some(self.point(self.margins?.surprise?))
+    }
+
+    /// The slope of the line through the answer, or else that across the goal.
     pub fn per_step(&self) -> Option<f64> {
-        self.search.line().filter(|_| self.reached).map(|line| line.slope).or_else(|| self.jump())
+        self.margins.and(self.search.line()).map(|line| line.slope).or_else(|| self.slope_across())
     }
 
     pub fn is_cliff(&self) -> bool {
@@ -41,7 +47,7 @@ impl Curve<'_> {
     }
 
     pub fn either_side(&self) -> Vec<Point> {
-        if self.reached {
+        if self.margins.is_some() {
             return Vec::new();
         }
         match (self.nearest_crossing(), &self.points()[..]) {
@@ -53,8 +59,9 @@ impl Curve<'_> {
 
     /// The crossings that are answers in their own right, and not noise about this one.
     pub fn also_near(&self) -> Vec<String> {
-        let (nearest, close) = (self.nearest_crossing(), self.search.close_enough(self.best, self.goal.tolerance()));
-        let is_far = |crossing: &Bracket| self.best.abs_diff(crossing.low) > 2 * close.width();
+        let (nearest, close) =
+            (self.nearest_crossing(), self.margins.map_or(0, |margins| margins.close_enough.width()));
+        let is_far = |crossing: &Bracket| self.best.abs_diff(crossing.low) > 2 * close;
         let is_apart = |crossing: &Bracket| {
             let between = self.search.samples.range(self.best.min(crossing.high)..=self.best.max(crossing.low));
             between.map(|(&index, _)| index).any(|index| index != self.best && self.clearly_misses(index))
@@ -78,23 +85,23 @@ impl Curve<'_> {
         rate.low > self.goal.share + tolerance || rate.high < self.goal.share - tolerance
     }
 
-    /// Noise alone makes small samples cross the goal, so none counts unless the curve is clearly on both sides of it.
+    /// Noise alone makes small samples cross the goal, so only those count that are clearly on one side of it.
     fn crossings(&self) -> Vec<Bracket> {
-        let points = self.points();
-        let is_ever_above = points.iter().any(|point| point.result.low > self.goal.share);
-        let is_ever_below = points.iter().any(|point| point.result.high < self.goal.share);
-        if is_ever_above && is_ever_below { self.search.crossings() } else { Vec::new() }
+        let side = |index: usize| {
+            let rate = self.sampled(index);
+            (rate.low > self.goal.share || rate.high < self.goal.share).then_some((index, rate.low > self.goal.share))
+        };
+        let sides: Vec<(usize, bool)> = self.search.measured().filter_map(side).collect();
+        let crossing = |&[(low, first), (high, second)]: &[_; 2]| (first != second).then_some(Bracket { low, high });
+        sides.array_windows().filter_map(crossing).collect()
     }
 
     fn nearest_crossing(&self) -> Option<Bracket> {
         self.crossings().into_iter().min_by_key(|crossing| crossing.distance_to(self.best))
     }
 
-    /// The slope across the nearest crossing, if its ends differ beyond the noise.
-    fn jump(&self) -> Option<f64> {
+    fn slope_across(&self) -> Option<f64> {
         let crossing = self.nearest_crossing()?;
-        let rise = self.search.miss(crossing.high)? - self.search.miss(crossing.low)?;
-        let (low, high) = (self.sampled(crossing.low), self.sampled(crossing.high));
-        (low.is_clearly_below(&high) || high.is_clearly_below(&low)).then(|| rise / crossing.width() as f64)
+        Some((self.search.miss(crossing.high)? - self.search.miss(crossing.low)?) / crossing.width() as f64)
     }
 }

@@ -1,5 +1,6 @@
 //! What value makes the fight fair, or meets another goal.
 
+mod checks;
 mod curve;
 mod goal;
 mod search;
@@ -61,6 +62,8 @@ pub struct Change {
     pub per_step: Option<f64>,
     /// A step or two takes the fight from one side of the goal to the other.
     pub cliff: bool,
+    /// A value near the answer at which the measure jumps, where the rest of the curve is smooth.
+    pub jump: Option<Point>,
     /// If no value meets the goal: those on either side of it, or failing that the ends of the range.
     pub either_side: Vec<Point>,
     /// Other places where the curve crosses the goal.
@@ -78,7 +81,7 @@ pub struct Point {
 }
 
 /// Finds the value that meets a goal. `vary` and `goal` are written as on the command line. The answer is confirmed
-/// on `options`' number of fresh battles, and the search gets twice as many. With no `vary`, it tries each stat.
+/// on `options`' number of fresh battles, and the search gets up to twice as many. With no `vary`, it tries each stat.
 pub fn balance(
     scenario: &Scenario,
     vary: Option<&str>,

@@ -27,7 +27,7 @@ pub type Probe<'a> = &'a mut dyn FnMut(usize, u64) -> Result<Score, Error>;
 
 pub struct Search {
     goal: f64,
-    len: usize,
+    pub len: usize,
     pub samples: BTreeMap<usize, Score>,
     /// The indexes that the answer lies among.
     window: RangeInclusive<usize>,
@@ -57,9 +57,9 @@ impl Bracket {
 
 /// What a value's miss is thought to be.
 #[derive(Clone, Copy)]
-struct Belief {
-    miss: f64,
-    variance: f64,
+pub struct Belief {
+    pub miss: f64,
+    pub variance: f64,
 }
 
 impl Belief {
@@ -107,12 +107,12 @@ impl Line {
         (points.len() > 1 && slope.is_normal()).then_some(Self { centre, miss, slope, roughness })
     }
 
-    fn at(&self, index: usize) -> Belief {
+    pub fn at(&self, index: usize) -> Belief {
         Belief { miss: self.miss + self.slope * (index as f64 - self.centre), variance: self.roughness }
     }
 
     /// Where the miss is this much.
-    fn index_of(&self, miss: f64) -> f64 {
+    pub fn index_of(&self, miss: f64) -> f64 {
         self.centre + (miss - self.miss) / self.slope
     }
 }
@@ -145,14 +145,14 @@ impl Search {
         Ok(search)
     }
 
-    fn sample(&mut self, index: usize, battles: u64, probe: Probe<'_>) -> Result<(), Error> {
+    pub fn sample(&mut self, index: usize, battles: u64, probe: Probe<'_>) -> Result<(), Error> {
         self.spent += battles;
         self.samples.entry(index).or_default().merge(probe(index, battles)?);
         Ok(())
     }
 
     /// What a value's own battles say; `None` if it has had none that counts.
-    fn seen(&self, index: usize) -> Option<Belief> {
+    pub fn seen(&self, index: usize) -> Option<Belief> {
         let score = self.samples.get(&index)?;
         let share = score.share()?;
         // A few battles that all went one way still leave some doubt.
@@ -173,11 +173,11 @@ impl Search {
         self.all_seen().map(|(index, _)| index)
     }
 
-    fn sampled_below(&self, index: usize) -> impl Iterator<Item = usize> {
+    pub fn sampled_below(&self, index: usize) -> impl Iterator<Item = usize> {
         self.samples.range(..index).rev().map(|(&index, _)| index)
     }
 
-    fn sampled_above(&self, index: usize) -> impl Iterator<Item = usize> {
+    pub fn sampled_above(&self, index: usize) -> impl Iterator<Item = usize> {
         self.samples.range(index + 1..).map(|(&index, _)| index)
     }
 
@@ -266,20 +266,5 @@ impl Search {
             belief.miss * belief.miss + belief.variance
         };
         least_by(self.samples.keys().copied(), squared_error).unwrap_or(0)
-    }
-
-    /// The values around `best` that are within `tolerance` of the goal, by the line and by their own battles.
-    pub fn close_enough(&self, best: usize, tolerance: f64) -> Bracket {
-        let Some(line) = self.line() else { return Bracket { low: best, high: best } };
-        let [a, b] = [-tolerance, tolerance].map(|miss| line.index_of(miss).clamp(0.0, (self.len - 1) as f64));
-        let is_off = |&index: &usize| {
-            self.seen(index).is_none_or(|seen| seen.miss.abs() > tolerance + 2.0 * seen.variance.sqrt())
-        };
-        let lowest = self.sampled_below(best).find(is_off).map_or(0, |index| index + 1);
-        let highest = self.sampled_above(best).find(is_off).map_or(self.len, |index| index - 1);
-        Bracket {
-            low: (a.min(b).ceil() as usize).clamp(lowest, best),
-            high: (a.max(b).floor() as usize).clamp(best, highest),
-        }
     }
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::Change;
+use super::checks::MOST_CHECKS;
 use super::curve::Curve;
 use super::goal::{Goal, Score};
 use super::search::Search;
@@ -19,6 +20,9 @@ use crate::scenario::Scenario;
 /// The search plays battles from this number on, so that those which confirm its answer are fresh, and are the very
 /// ones that `run` plays with the same seed.
 const SEARCH_STARTS_AT: u64 = 1 << 40;
+const CHECKS_START_AT: u64 = 1 << 41;
+/// Each check of a value beside the answer gets this share of the battles that confirm the answer itself.
+const CHECK_SHARE: f64 = 0.08;
 /// A range of up to this many values is checked whole before any battle.
 const CHECKED_WHOLE: usize = 256;
 /// Of a longer one, so many values are checked at its start, and so many evenly spread.
@@ -46,11 +50,7 @@ impl<'a> Solver<'a> {
     }
 
     pub fn battles_to_solve(&self) -> u64 {
-        self.search_budget() + self.battles
-    }
-
-    fn search_budget(&self) -> u64 {
-        2 * self.battles
+        3 * self.battles
     }
 
     /// The goal's measure, on the battles that `run` plays.
@@ -69,21 +69,34 @@ impl<'a> Solver<'a> {
         let (len, now) = (axis.values.len(), self.scenario.value(&axis.address));
         let start =
             (0..len).step_by(len.div_ceil(MOST_LOOKED_THROUGH)).find(|&index| Some(axis.values.get(index)) == now);
-        let mut next = SEARCH_STARTS_AT;
-        Search::run(len, start, self.goal.share, budget, &mut |index, battles| {
+        Search::run(len, start, self.goal.share, budget, &mut self.probe(axis, SEARCH_STARTS_AT))
+    }
+
+    /// Plays a value on battles from number `next` on, never the same twice.
+    fn probe(&self, axis: &Axis, mut next: u64) -> impl FnMut(usize, u64) -> Result<Score, Error> {
+        move |index, battles| {
             let (_, game) = compile_at(self.scenario, &[(axis, index)])?;
             next += battles;
             self.score(&*game, next - battles..next)
-        })
+        }
     }
 
     pub fn solve(&self, axis: &Axis) -> Result<Change, Error> {
         check_each(values_to_check(axis.values.len()), |index| compile_at(self.scenario, &[(axis, index)]))?;
-        let search = self.search(axis, self.search_budget())?;
+        let each_check = (self.battles as f64 * CHECK_SHARE) as u64;
+        let mut search = self.search(axis, self.battles_to_solve() - self.battles - MOST_CHECKS * each_check)?;
         let best = search.best();
-        let (result, run) = self.confirm(axis, best)?;
+        let (score, run) = self.confirm(axis, best)?;
+        search.samples.entry(best).or_default().merge(score);
+        let (result, probe) = (score.rate(), &mut self.probe(axis, CHECKS_START_AT));
         let reached = self.goal.is_met(&result, &run.outcomes);
-        let curve = Curve { axis, search: &search, goal: self.goal, best, result, reached };
+        let margins = if reached {
+            Some(search.check_margins(best, self.goal.tolerance(), each_check, probe)?)
+        } else {
+            search.check_either_side(best, each_check, probe)?;
+            None
+        };
+        let curve = Curve { axis, search: &search, goal: self.goal, best, result, margins };
         Ok(Change {
             path: axis.path.clone(),
             reached,
@@ -95,6 +108,7 @@ impl<'a> Solver<'a> {
             close_enough: curve.close_enough(),
             per_step: curve.per_step(),
             cliff: curve.is_cliff(),
+            jump: curve.jump(),
             either_side: curve.either_side(),
             also_near: curve.also_near(),
             gap_swing: run.gap_swing,
@@ -103,7 +117,7 @@ impl<'a> Solver<'a> {
     }
 
     /// The measure at one value, and the whole run that it came from.
-    fn confirm(&self, axis: &Axis, index: usize) -> Result<(Rate, Run), Error> {
+    fn confirm(&self, axis: &Axis, index: usize) -> Result<(Score, Run), Error> {
         let (scenario, game) = compile_at(self.scenario, &[(axis, index)])?;
         let totals = || (Score::default(), Tally::new(&*game, Purpose::Results));
         let add = |(score, tally): &mut (Score, Tally), number, record: &Record| {
@@ -112,7 +126,7 @@ impl<'a> Solver<'a> {
         };
         let (score, tally) = self.options.batch(&*game).fold(1..self.battles + 1, Purpose::Results, totals, add)?;
         self.played.fetch_add(self.battles, Relaxed);
-        Ok((score.rate(), Run::new(&scenario, game, self.options.seed, tally)))
+        Ok((score, Run::new(&scenario, game, self.options.seed, tally)))
     }
 }
 

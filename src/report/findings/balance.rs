@@ -97,6 +97,9 @@ fn close_enough(balance: &Balance) -> Option<String> {
 }
 
 fn steepness(change: &Change) -> Option<String> {
+    if let Some(Point { value, result }) = change.jump.as_ref().filter(|_| !change.cliff) {
+        return Some(format!("The curve jumps: {value} already gives {}.", rate_and_interval(result)));
+    }
     let step = change.per_step?.abs();
     let shape = match step {
         _ if change.cliff => "a cliff",

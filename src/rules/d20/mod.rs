@@ -126,7 +126,7 @@ impl Book for D20 {
         Stat::by("melee.damage", 1.0),
         Stat::by("ranged.bonus", 1.0),
         Stat::by("ranged.damage", 1.0),
-        Stat::by("speed", 10.0),
+        Stat::only_by("speed", 10.0),
         Stat::by("initiative", 1.0),
         Stat::by("morale", 1.0),
     ];
