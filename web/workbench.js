@@ -36,11 +36,12 @@ function percent({ count, rate, low, high }) {
   return `${(100 * rate).toFixed(1)}% ±${(50 * (high - low)).toFixed(1)}`;
 }
 
-// A rough answer at once, and then the full one. A newer run cancels this.
+// A rough answer at once, and then better ones. A newer run cancels this.
 async function run() {
   const ticket = { page, number: ++state.asked };
-  for (const rough of [true, false]) {
-    const result = await ask("run", { ticket, rough });
+  let shown = 0;
+  for (;;) {
+    const result = await ask("run", { ticket, shown });
     if (!result || ticket.number < state.shown) return;
     state.shown = ticket.number;
     for (const side of ["attacker", "defender"]) {
@@ -50,6 +51,7 @@ async function run() {
     $("battles").textContent = `${result.battles.toLocaleString("en")} battles${result.final ? "" : ", refining…"}`;
     $("results").innerHTML = result.html; // The server has escaped every name in it.
     if (result.final || ticket.number < state.asked) return;
+    shown = result.battles;
   }
 }
 

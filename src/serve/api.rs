@@ -31,8 +31,8 @@ struct Question {
     ticket: Ticket,
     seed: Option<u64>,
     battles: Option<u64>,
-    /// Answer quickly, from however few battles that takes.
-    rough: bool,
+    /// The battles behind the odds that the page shows, if it wants the next step and not yet the full answer.
+    shown: Option<u64>,
     path: String,
     edit: Option<Edit>,
 }
@@ -76,7 +76,7 @@ impl Api {
             ("start", _) => self.start(),
             ("check", None) => Ok(self.check(&question.text)),
             ("check", Some(edit)) => Ok(self.check(&edit.apply(self.parse(&question.text)?)?)),
-            ("run", _) => self.play(&question, |scenario, options| playing::run(scenario, question.rough, options)),
+            ("run", _) => self.play(&question, |scenario, options| playing::run(scenario, question.shown, options)),
             ("report", _) => self.play(&question, |scenario, options| playing::report(scenario, &options)),
             ("balance", _) => {
                 self.play(&question, |scenario, options| playing::balance(scenario, &question.path, &options))

@@ -13,13 +13,18 @@ pub const MOST_BATTLES: u64 = 100_000;
 const ROUGH: Duration = Duration::from_millis(15);
 const TRIAL: Duration = Duration::from_micros(1_250);
 const FEWEST_BATTLES: u64 = 10;
+/// Each answer has at least this many times the battles of the last, so the rough ones add little to the wait.
+const REFINEMENT: u64 = 10;
 
-/// The odds, and the findings to show beside the forms.
-pub fn run(scenario: &Scenario, is_rough: bool, mut options: Options) -> Result<Value, Error> {
+/// The odds, and the findings to show beside the forms. If the page has `shown` the odds from so many battles, they are
+/// only the next step toward the full answer.
+pub fn run(scenario: &Scenario, shown: Option<u64>, mut options: Options) -> Result<Value, Error> {
     let wanted = options.count()?;
-    if is_rough {
-        options.length = Length::Battles(affordable(scenario, &options)?.min(wanted));
-    }
+    options.length = Length::Battles(match shown {
+        Some(0) => affordable(scenario, &options)?.min(wanted),
+        Some(shown) if shown <= wanted / REFINEMENT / REFINEMENT => shown * REFINEMENT,
+        _ => wanted,
+    });
     let run = analysis::run_with_details(scenario, &options)?;
     Ok(json!({
         "outcomes": run.outcomes,

@@ -150,3 +150,13 @@ fn a_new_unit_gets_a_count_unless_its_type_has_a_size() {
         assert_eq!(answer["text"].as_str().unwrap().contains("count = 100"), gets_a_count, "{answer}");
     }
 }
+
+#[test]
+fn rough_odds_are_refined_tenfold_until_the_full_answer_is_near() {
+    let workbench = Workbench::start(&Desk::new(), "");
+    let text = text("warband", "", "{ count = 50 }", "{ count = 50 }");
+    for (shown, battles) in [(10, 100), (100, 1_000), (101, 10_000), (u64::MAX, 10_000)] {
+        let answer = workbench.ask("run", &json!({ "text": text, "shown": shown })).1;
+        assert_eq!((&answer["battles"], &answer["final"]), (&json!(battles), &json!(battles == 10_000)));
+    }
+}
