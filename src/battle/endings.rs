@@ -80,7 +80,7 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
         (self.is_decided, self.is_unsettled) = (true, true);
         self.tell(|battle| match battle.plan.armies.get(outcome as usize) {
             Some(army) => format!("{} wins: {}.", army.name, ending.phrase()),
-            None if outcome == Outcome::Draw => "A draw: both sides are beaten, or win, at once.".into(),
+            None if outcome == Outcome::Draw => format!("A draw: {}.", ending.phrase_for_draw()),
             None => format!("A stalemate: {}.", ending.phrase()),
         });
         true
@@ -136,6 +136,13 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
 }
 
 impl Ending {
+    pub fn phrase_for_draw(self) -> &'static str {
+        match self {
+            Self::Take | Self::Slay | Self::Survive | Self::Escape => "both sides meet an objective at once",
+            _ => "both sides are beaten at once",
+        }
+    }
+
     /// What happened, in words.
     pub fn phrase(self) -> &'static str {
         match self {

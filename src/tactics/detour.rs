@@ -1,7 +1,7 @@
 //! Getting round whatever blocks the direct way.
 
 use super::Fighting;
-use super::walk::{Budget, Heights};
+use super::walk::{Budget, Heights, Way};
 use crate::battle::{Battle, Log, Visit};
 use crate::field::{Pos, Tiling, UNREACHABLE, directions_in};
 
@@ -47,6 +47,29 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
             }
         }
         beside.is_some_and(|goal| self.sidestep(id, march, goal))
+    }
+
+    /// The move that ends lowest by any path, or the `direct` one if none is better. A unit that `shuns_enemies` gives
+    /// up a step so as not to stop next to one.
+    #[inline(never)]
+    pub(super) fn lowest_way(
+        &mut self,
+        id: usize,
+        march: i32,
+        heights: Heights<'_>,
+        direct: Way,
+        shuns_enemies: bool,
+    ) -> Way {
+        let (level, enemy) = (self.height(heights, self.pieces[id].pos), self.pieces[id].enemy());
+        let rank = |battle: &Self, way: Way| {
+            let (gain, is_clear) =
+                (level - battle.height(heights, way.pos), battle.standing_around(way.pos, enemy) == 0);
+            let worth = 2 * i64::from(gain) + 3 * i64::from(shuns_enemies && is_clear);
+            (gain > 0).then(|| (worth as u64) << 10 | (1023 - way.spent.min(1023)) as u64)
+        };
+        let to_beat = rank(self, direct);
+        let better = |battle: &mut Self, way| Some((rank(battle, way).filter(|&rank| Some(rank) > to_beat)?, ()));
+        self.best_cell(id, march, better).map_or(direct, |(way, ())| way)
     }
 
     fn is_barred_by_enemy(&self, id: usize, heights: Heights<'_>) -> bool {

@@ -34,6 +34,16 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         }
     }
 
+    /// Whether a unit's orders let it go to a cell for some purpose of its own.
+    pub fn may_stand_at(&self, id: usize, pos: Pos) -> bool {
+        let is_in_zone = |zone: u16| self.plan.distances_to(zone.into())[self.plan.map.index(pos)] == 0;
+        match self.pieces[id].orders {
+            Orders::Advance => true,
+            Orders::GuardZone(zone) | Orders::Take(zone) if is_in_zone(zone) => true,
+            _ => pos == self.pieces[id].pos,
+        }
+    }
+
     fn hold(&mut self, id: usize, reach: Reach) -> Option<Strike> {
         self.strike_within(id, reach.rooted(), None)
     }
@@ -65,7 +75,14 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         }
         let threat = self.radars[self.pieces[id].enemy()].nearest(R::TILING, centre, &mut self.whim);
         let goal = threat.filter(|threat| threat.distance == 1 && reach.range > 0).map_or(centre, |threat| threat.pos);
-        if self.walk_toward(id, reach, goal) || self.make_way(id, reach, ward) { None } else { self.hold(id, reach) }
+        // With no fight to join, a guard that is near enough goes no long way round to get nearer.
+        let has_moved = if goal == centre && self.distance(id, ward) <= LEASH {
+            let way = self.approach(id, Budget::WholeMove(reach.march), centre, 1);
+            self.distance(id, ward) > 1 && self.go(id, way)
+        } else {
+            self.walk_toward(id, reach, goal)
+        };
+        if has_moved || self.make_way(id, reach, ward) { None } else { self.hold(id, reach) }
     }
 
     /// A guard that stands in the path of an escaping ward goes on ahead of it.

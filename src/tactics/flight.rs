@@ -1,9 +1,10 @@
 //! Leaving the field.
 
 use super::Fighting;
-use super::walk::Budget;
+use super::walk::{Budget, Walk, Way};
 use crate::battle::{Battle, Log, Status};
 use crate::field::{Edge, Tiling};
+use crate::scenario::Tactics;
 
 /// A routed unit that has been cut off for this many turns scatters, so that it blocks nobody for long.
 const SCATTERS_AFTER: u16 = 2;
@@ -23,13 +24,20 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
     pub fn run_for(&mut self, id: usize, march: i32, edge: Edge, status: Status) -> bool {
         let (map, from) = (&self.plan.map, self.pieces[id].pos);
         if self.pieces[id].delays.detour == 0 {
-            let walk = if map.has_obstacles || (R::TILING == Tiling::Hex && !edge.is_upright()) {
+            let mut walk = if map.has_obstacles || (R::TILING == Tiling::Hex && !edge.is_upright()) {
                 self.descend(id, Budget::WholeMove(march), self.heights_to_zone(id, edge as usize))
             } else {
                 let outward = if R::TILING == Tiling::Hex { [3, 0, 0, 0] } else { [2, 0, 1, 3] }[edge as usize];
                 self.walk_straight(id, march, [(outward, map.depth_from(edge, from)), (0, 0)], 0)
             };
-            if walk.end.spent < march && map.depth_from(edge, walk.end.pos) == 0 {
+            let is_off = |way: Way| way.spent < march && map.depth_from(edge, way.pos) == 0;
+            if status != Status::Fled
+                && !is_off(walk.end)
+                && let Some(way) = self.way_past(id, march, edge, walk.rest)
+            {
+                walk = Walk { rest: way, end: way };
+            }
+            if is_off(walk.end) {
                 self.tell(|battle| match status {
                     Status::Fled => format!("{} flees the field.", battle.name(id)),
                     Status::Reserve => format!("{} pulls back into the reserve.", battle.name(id)),
@@ -44,5 +52,12 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
             }
         }
         self.head_for(id, march, self.heights_to_zone(id, edge as usize), None)
+    }
+
+    /// A better move for a unit that leaves in good order, if the `direct` one stops short or next to an enemy.
+    fn way_past(&mut self, id: usize, march: i32, edge: Edge, direct: Way) -> Option<Way> {
+        let (enemy, is_careful) = (self.pieces[id].enemy(), self.pieces[id].tactics != Tactics::Blunt);
+        let is_poor = direct.spent + 1 < march || (is_careful && self.standing_around(direct.pos, enemy) != 0);
+        is_poor.then(|| self.lowest_way(id, march, self.heights_to_zone(id, edge as usize), direct, is_careful))
     }
 }

@@ -1,7 +1,7 @@
 //! Setting out for the enemy, when there is nobody to strike.
 
 use super::walk::{Budget, Heights};
-use super::{Fighting, Reach};
+use super::{Fighting, Reach, Way};
 use crate::battle::{Aim, Battle, Log};
 use crate::field::{Pos, Sighting, UNREACHABLE};
 use crate::scenario::Tactics;
@@ -19,7 +19,9 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         let quarry = if is_direct { nearest.pos } else { self.quarry(id, nearest) };
         let march = if is_wary { self.wary_march(id, *reach, nearest) } else { reach.march };
         if march > 0 {
-            self.march_toward(id, march, (quarry, reach.close), nearest.distance);
+            self.march_toward(id, march, quarry, |battle| {
+                battle.close_on(id, Budget::WholeMove(march), (quarry, reach.close), nearest.distance)
+            });
         }
     }
 
@@ -112,13 +114,22 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
     #[inline(never)]
     pub fn walk_toward(&mut self, id: usize, reach: Reach, goal: Pos) -> bool {
         let is_there = R::TILING.distance(self.pieces[id].pos, goal) == 1 && !self.at(goal).is_free();
-        !is_there && self.march_toward(id, reach.march, (goal, 1), 1)
+        let best_way = |battle: &mut Self| {
+            let direct = battle.close_on(id, Budget::WholeMove(reach.march), (goal, 1), 1);
+            let is_cut_short = direct.spent + 1 < reach.march && R::TILING.distance(direct.pos, goal) > 1;
+            if is_cut_short {
+                battle.lowest_way(id, reach.march, battle.heights_to(id, goal), direct, false)
+            } else {
+                direct
+            }
+        };
+        !is_there && self.march_toward(id, reach.march, goal, best_way)
     }
 
     #[inline(always)]
-    fn march_toward(&mut self, id: usize, march: i32, (goal, within): (Pos, i32), nearest: i32) -> bool {
+    fn march_toward(&mut self, id: usize, march: i32, goal: Pos, way: impl FnOnce(&mut Self) -> Way) -> bool {
         if self.pieces[id].delays.detour == 0 {
-            let way = self.close_on(id, Budget::WholeMove(march), (goal, within), nearest);
+            let way = way(self);
             if self.go(id, way) {
                 self.face(id, goal, march - way.spent);
                 return true;

@@ -233,3 +233,23 @@ fn help_that_nobody_is_left_to_set_off_is_not_waited_for() {
     let run = stage("warband", "map.size = [20, 7]; map.zones.gate = 'T1'", attackers, defenders).play(100);
     assert_eq!(run.outcomes.attacker.count, 100);
 }
+
+#[test]
+fn an_attack_counts_those_whom_a_hero_has_just_healed() {
+    let keys = "map.gap = 1; max_rounds = 1; heroes.Oda = { hp = 9, healing = '1d1+199', assist = 'never' }";
+    let foes = "{ count = 500, attack = 30, nature = 'undead' }";
+    // They strike second, and are healed to their full 90 first.
+    let logs = stage("warband", keys, "{ name = 'Foot', count = 90, leader = 'Oda' }", foes).logs(20);
+    assert_eq!((logs.matches("Oda heals Foot").count(), logs.matches(": 1d30 rolls").count()), (20, 40), "{logs}");
+}
+
+#[test]
+fn a_draw_by_two_objectives_is_explained() {
+    let keys = "map.size = [9, 1]; map.zones.hill = 'A1'; attacker.wins_if.take = 'hill'; defender.wins_if.survive = 1";
+    let desk = Desk::new();
+    desk.write("draw.toml", &text("warband", keys, "{ count = 50, at = 'A1' }", "{ count = 50, at = 'I1' }"));
+    assert!(desk.run("replay draw.toml --battle 1").contains("A draw: both sides meet an objective at once."));
+    assert!(
+        desk.run("run draw.toml -n 9 --no-files").replace('\n', " ").contains("both sides meet an objective at once")
+    );
+}

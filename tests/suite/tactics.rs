@@ -168,3 +168,37 @@ fn in_the_ambush_wagons_run_guards_stay_with_them_and_the_dragon_breathes() {
     assert!(!ambush.logs(100).contains("Ashkarrow breathes on Goblins"));
     assert!(ambush.play(3_000).outcomes.stalemate.count < 3);
 }
+
+#[test]
+fn an_escaping_unit_spends_its_whole_move_on_getting_round_an_enemy() {
+    let bandits = "{ count = 5, hp = 10, ac = 12, melee = { bonus = 3, damage = '1d6' }, at = 'E4', orders = 'hold' }";
+    let wagon =
+        "{ name = 'Wagon', count = 1, hp = 60, ac = 12, attack = 'none', at = 'B4', orders = { escape = 'east' } }";
+    let scenario = stage("d20", "map.size = [14, 7]; attacker.home = 'north'; defender.home = 'west'", bandits, wagon);
+    // Six squares, of which one is sideways.
+    for log in ["blunt", "sensible"].map(|tactics| scenario.with(&format!("defender.tactics={tactics}")).log(1)) {
+        assert!(["G3", "G5"].iter().any(|cell| log.contains(&format!("Wagon moves from B4 to {cell}."))), "{log}");
+    }
+}
+
+#[test]
+fn a_guard_that_is_near_enough_does_not_walk_round_its_ward() {
+    let still = "count = 50, orders = 'hold'";
+    let defenders = format!(
+        "{{ name = 'Shrine', {still}, at = 'H2' }}, {{ {still}, at = 'G2' }}, \
+         {{ name = 'Guard', count = 50, speed = 'rapid', at = 'F2', orders = {{ guard = 'Shrine' }} }}"
+    );
+    let logs =
+        stage("warband", "map.size = [9, 3]; max_rounds = 6", &format!("{{ {still}, at = 'A1' }}"), &defenders).logs(5);
+    assert!(logs.contains("Guard stands at F2") && !logs.contains("Guard moves"), "{logs}");
+}
+
+#[test]
+fn a_healer_with_nobody_to_fight_tends_the_wounded_from_inside_its_zone() {
+    let defenders = "{ name = 'Monks', count = 100, abilities = ['healing'], at = 'J1', orders = { guard = 'chapel' } }, \
+                     { name = 'Watch', count = 400, attack = 'none', nature = 'undead', at = 'H1', orders = 'hold' }";
+    let bows = "{ count = 90, range = 7, at = 'A1', orders = 'hold' }";
+    let scenario = stage("warband", "map.size = [10, 1]; map.zones.chapel = 'I1:J1'; max_rounds = 4", bows, defenders);
+    assert!(scenario.log(1).contains("Monks moves from J1 to I1.\n  Monks heals Watch"), "{}", scenario.log(1));
+    assert!(!scenario.with("map.zones.chapel=J1").logs(5).contains("Monks heals"));
+}

@@ -9,12 +9,27 @@ use crate::rules::System;
 /// A battle's `log`, between a line that says which it is and one that says how it came out.
 pub fn battle_text(plan: &Plan, system: &System, [seed, number]: [u64; 2], log: &str, record: &Record) -> String {
     let (name, version, rules) = (plain(&plan.name), env!("CARGO_PKG_VERSION"), system.name());
-    let (outcome, rounds, lost) = (record.outcome, plural(record.rounds, system.round), record.casualties(plan));
-    let losses = [0, 1].map(|side| format!("{} {}", plain(&plan.armies[side].name), lost[side])).join(", ");
+    let (outcome, rounds) = (record.outcome, plural(record.rounds, system.round));
+    let losses =
+        [0, 1].map(|side| format!("{} {}", plain(&plan.armies[side].name), losses(plan, record, side))).join(", ");
     format!(
         "{name}: battle {number} of seed {seed} (Evenfield {version}, {rules} rules)\n\n{log}\n\
          Outcome: {outcome}, after {rounds}. Lost: {losses}.\n"
     )
+}
+
+/// Men, and epic health apart from them.
+fn losses(plan: &Plan, record: &Record, side: usize) -> String {
+    let lost = |is_epic: bool| {
+        let rows =
+            plan.units.iter().zip(&record.units).filter(|(unit, _)| (unit.side, unit.is_epic) == (side, is_epic));
+        rows.map(|(_, row)| i64::from(row.start - row.left)).sum::<i64>()
+    };
+    match (lost(false), lost(true)) {
+        (men, 0) => men.to_string(),
+        (0, health) => format!("{health} epic health"),
+        (men, health) => format!("{men} and {health} epic health"),
+    }
 }
 
 /// The log, and after each round the map if a `plan` is given.

@@ -1,7 +1,7 @@
 //! A unit's attack, the heroes on both ends of it, and the free attacks that reloading gives.
 
 use super::card::Card;
-use super::damage::Mark;
+use super::damage::{Mark, cuts_in_words};
 use super::weapon::{Arms, Mode, Weapon};
 use super::{Fight, MELEE, STAGGERED};
 use crate::battle::{Log, Used};
@@ -148,7 +148,7 @@ impl<'a, L: Log> Fight<'a, L> {
                 if self.pieces[target].has_heroes {
                     attacks = self.strike_heroes(&assault, weapon, bonus, attacks, cover);
                 }
-                total += self.volley(side, weapon, bonus, attacks, mark, distance);
+                total += if attacks > 0 { self.volley(side, weapon, bonus, attacks, mark, distance) } else { 0 };
             }
         }
         match assault.hero {
@@ -160,6 +160,9 @@ impl<'a, L: Log> Fight<'a, L> {
         }
         self.note_use(id, Used::ACTED | MELEE << mode as u32 | if reloads { STAGGERED } else { 0 });
         self.hurt(side, target, total, cover, assault.is_halved);
+        if L::IS_KEPT && arms.usable(mode, spent, distance).any(|weapon| weapon.uses == spent[mode as usize] + 1) {
+            self.tell(|_| "  That was the last use of this attack.".into());
+        }
         reloads
     }
 
@@ -186,12 +189,15 @@ impl<'a, L: Log> Fight<'a, L> {
                 self.tell(|fight| format!("  {} draws {drawn} of the attacks.", fight.hero_name(hero)));
                 let mark = Mark { ac: keys.ac + self.fortification(target), hit_points: keys.hp };
                 let total = self.volley(side, weapon, bonus, drawn, mark, self.distance(assault.id, target));
-                let wounds = (i64::from(self.record.heroes[hero].wounds) + self.cut(total, cover, assault.is_halved))
-                    .min(keys.hp.into()) as i32;
+                let damage = self.cut(total, cover, assault.is_halved);
+                let wounds = (i64::from(self.record.heroes[hero].wounds) + damage).min(keys.hp.into()) as i32;
                 self.note_attack(side, wounds > self.record.heroes[hero].wounds);
                 self.hero(hero).wounds = wounds;
                 self.note_hero(hero);
-                self.tell(|fight| format!("  {} has {} hp left.", fight.hero_name(hero), keys.hp - wounds));
+                self.tell(|fight| {
+                    let cuts = cuts_in_words(cover, assault.is_halved);
+                    format!("  {} takes {damage}{cuts}: {} hp left.", fight.hero_name(hero), keys.hp - wounds)
+                });
                 if wounds == keys.hp {
                     self.fell_hero(hero);
                 }

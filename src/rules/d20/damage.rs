@@ -17,6 +17,11 @@ pub struct Mark {
     pub hit_points: i32,
 }
 
+pub fn cuts_in_words(cover: Percent, is_halved: bool) -> String {
+    let cover = if cover.0 > 0 { format!(" after {cover} cover") } else { String::new() };
+    cover + if is_halved { ", halved by staggered fire" } else { "" }
+}
+
 impl<'a, L: Log> Fight<'a, L> {
     /// The damage of so many attacks: in points if it is rolled, and in [`AVERAGE_SCALE`] if it is the average.
     #[inline(always)]
@@ -105,12 +110,9 @@ impl<'a, L: Log> Fight<'a, L> {
         let health = (i64::from(self.pieces[id].health) - damage).max(0) as i32;
         let men = (health as u32).div_ceil(each as u32) as i32;
         self.tell(|fight| {
-            let cuts = [
-                (cover.0 > 0).then(|| format!(" after {cover} cover")),
-                is_halved.then(|| ", halved by staggered fire".into()),
-            ];
-            let cuts: String = cuts.into_iter().flatten().collect();
-            format!("  {} takes {damage}{cuts}: {} fall, {men} left with {health} hp.", fight.name(id), before - men)
+            let (cuts, fallen) = (cuts_in_words(cover, is_halved), before - men);
+            let fall = if fallen == 1 { "falls" } else { "fall" };
+            format!("  {} takes {damage}{cuts}: {fallen} {fall}, {men} left with {health} hp.", fight.name(id))
         });
         if health == 0 {
             return self.destroy(id);

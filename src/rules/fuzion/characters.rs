@@ -77,16 +77,22 @@ impl<L: Log> Fight<'_, L> {
         );
         let (roll, dice) = (roll_3d6(&mut self.nerve), weapon.dice.roll(1, &mut self.nerve) as i32);
         let dice = if roll == 18 { weapon.dice.dice().most() } else { dice };
-        let (damage, hits) = (
-            if roll >= roll_needed(difficulty, av) { (dice - foe.defense).max(0) } else { 0 },
-            5 * self.card(target).soldier.keys.physical,
-        );
+        let (is_hit, hits) = (roll >= roll_needed(difficulty, av), 5 * self.card(target).soldier.keys.physical);
+        let damage = if is_hit { (dice - foe.defense).max(0) } else { 0 };
         let bonus: i16 = (2..=4).map(|quarters| i16::from(4 * damage >= quarters * hits)).sum();
         self.turn(id).av_bonus += bonus;
         self.note_hero(hero);
         self.tell(|fight| {
             let (hero, target) = (fight.hero_name(hero), fight.name(target));
-            format!("{hero} duels one of {target}: 3d6 rolls {roll} + AV {av} against {difficulty}, for {damage} of {hits} hits: AV +{bonus}.")
+            let result = match is_hit {
+                true => format!(
+                    "{} rolls {dice} − {} defense = {damage} of {hits} hits: AV +{bonus}",
+                    weapon.dice.dice(),
+                    foe.defense
+                ),
+                false => "a miss".into(),
+            };
+            format!("{hero} duels one of {target}: 3d6 rolls {roll} + AV {av} against {difficulty}; {result}.")
         });
     }
 

@@ -20,17 +20,23 @@ enum Action {
 
 impl<L: Log> Fight<'_, L> {
     /// Moves and uses an ability, if the unit prefers one or one does more than its attack on `target`, or on the
-    /// best target near. Gives the steps spent.
+    /// best target near. Until it `is_settled` where its orders want it, only the first. Gives the steps spent.
     #[inline(always)]
-    pub(super) fn use_ability(&mut self, id: usize, reach: Reach, target: Option<usize>) -> Option<i32> {
+    pub(super) fn use_ability(
+        &mut self,
+        id: usize,
+        reach: Reach,
+        target: Option<usize>,
+        is_settled: bool,
+    ) -> Option<i32> {
         let has_any =
             self.card(id).abilities & (Ability::Breath.bit() | Ability::Fear.bit() | Ability::Healing.bit()) != 0;
         let is_leaving = matches!(self.pieces[id].orders, Orders::Escape(_));
-        if has_any && !is_leaving { self.choose_ability(id, reach, target) } else { None }
+        if has_any && !is_leaving { self.choose_ability(id, reach, target, is_settled) } else { None }
     }
 
     #[inline(never)]
-    fn choose_ability(&mut self, id: usize, reach: Reach, target: Option<usize>) -> Option<i32> {
+    fn choose_ability(&mut self, id: usize, reach: Reach, target: Option<usize>, is_settled: bool) -> Option<i32> {
         let (card, piece) = (self.card(id), self.pieces[id]);
         let near = |radar: usize, range: i32| {
             self.radars[radar].within(Tiling::Square, piece.pos, reach.steps + range).map(|pos| self.at(pos).id())
@@ -49,10 +55,11 @@ impl<L: Log> Fight<'_, L> {
         let is_free_to_choose =
             (piece.tactics != Tactics::Blunt || !is_armed) && !(card.has(Ability::Frenzied) && attack_worth.is_some());
         let attacks_by_choice = card.prefers == Some(Deed::Attack) && attack_worth.is_some();
-        // A unit with somewhere to be decides once it has moved.
-        let is_settled = target.is_some() || matches!(piece.orders, Orders::Advance | Orders::Hold) || !is_armed;
         let mut best = |deeds: &[Deed], least: f32| {
             self.best_cell(id, reach.steps, |fight, way| {
+                if !fight.may_stand_at(id, way.pos) {
+                    return None;
+                }
                 let is_of_use = |deed: &&Deed| if **deed == Deed::Heal { has_patient } else { has_victim };
                 let options = deeds.iter().filter(is_of_use).filter_map(|&deed| fight.best_use(id, deed, way.pos));
                 let (worth, action) = options.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|(worth, _)| *worth > least)?;

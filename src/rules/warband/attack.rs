@@ -103,6 +103,7 @@ impl<'a, L: Log> Fight<'a, L> {
 
     /// Any attack, with its heroes' help and its area.
     pub(super) fn attack(&mut self, id: usize, target: usize, helpers: i32) {
+        self.tend(id, true);
         let Some(rating) = self.draw_weapon(id) else { return };
         let (card, side) = (self.card(id), self.pieces[id].side);
         if card.area == 1 && !self.pieces[id].has_heroes {

@@ -20,7 +20,6 @@ pub struct Assistance {
 impl<L: Log> Fight<'_, L> {
     /// Has each hero who is willing add to the rating of an attack on `target`.
     pub(super) fn assist(&mut self, id: usize, target: usize) -> Vec<Assistance> {
-        self.tend(id, true);
         let (mut assists, side) = (Vec::new(), self.pieces[id].side());
         for &hero in self.heroes_with(id) {
             let (keys, state, power) =
@@ -109,7 +108,7 @@ impl<L: Log> Fight<'_, L> {
             self.note_hero(hero);
             self.tell(|fight| {
                 format!(
-                    "{} heals {}: {} rolls {roll}, restoring {restored}.",
+                    "{} heals {}: {} rolls {roll}, halved, restoring {restored}.",
                     fight.hero_name(hero),
                     fight.name(id),
                     dice.value

@@ -24,8 +24,11 @@ impl Blow {
 
 /// Why losses shook a unit.
 pub fn loss_reason(quarters: u32, marks: u32, shocks: u32) -> String {
-    let fallen = (marks > 0).then(|| format!("{}% fallen", 25 * quarters));
-    let shock = (shocks > 0).then(|| format!("over {}% in one attack", 25 * shocks));
+    let last = |count: u32, of: u32| {
+        (of + 1 - count..=of).map(|quarter| format!("{}%", 25 * quarter)).collect::<Vec<String>>().join(" and ")
+    };
+    let fallen = (marks > 0).then(|| format!("{} fallen", last(marks, quarters)));
+    let shock = (shocks > 0).then(|| format!("over {} in one attack", last(shocks, shocks)));
     fallen.into_iter().chain(shock).collect::<Vec<String>>().join(", ")
 }
 

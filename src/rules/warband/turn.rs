@@ -96,16 +96,23 @@ impl<L: Log> Fight<'_, L> {
     /// Moves and takes one action. Gives the steps spent, or `None` if it took no action.
     fn act(&mut self, id: usize, reach: Reach) -> Option<i32> {
         let card = self.card(id);
-        let may_move = self.pieces[id].orders == Orders::Advance;
-        if let Some(spent) = self.use_ability(id, if may_move { reach } else { reach.rooted() }, None) {
+        let (orders, from) = (self.pieces[id].orders, self.pieces[id].pos);
+        let may_move = orders == Orders::Advance;
+        // A unit with somewhere to be decides once it has moved.
+        let is_settled = matches!(orders, Orders::Advance | Orders::Hold) || self.attack_power(id).is_none();
+        if let Some(spent) = self.use_ability(id, if may_move { reach } else { reach.rooted() }, None, is_settled) {
             return Some(spent);
         }
         if reach.range == 0 && may_move && card.healing.is_some() {
             self.follow_the_wounded(id, reach);
             return None;
         }
-        let strike = self.engage(id, &reach)?;
-        if self.use_ability(id, reach.rooted(), Some(strike.target())).is_none() {
+        let Some(strike) = self.engage(id, &reach) else {
+            let is_idle_on_duty = !matches!(orders, Orders::Advance | Orders::Hold) && self.pieces[id].pos == from;
+            return (is_idle_on_duty && self.pieces[id].is_standing())
+                .then(|| self.use_ability(id, reach, None, true))?;
+        };
+        if self.use_ability(id, reach.rooted(), Some(strike.target()), true).is_none() {
             self.attack_power(id)?;
             let (striker, helpers) =
                 if card.has(Ability::Swarming) { self.gather_swarm(id, strike.target()) } else { (id, 0) };

@@ -37,7 +37,7 @@ pub fn section(run: &Run) -> Section {
 /// The d20 book's rule of thumb.
 pub fn force_rating(rule: &RuleOfThumb, basis: &Basis) -> String {
     let [attacker, defender] = [0, 1].map(|side| {
-        format!("{} {} ({} a unit)", basis.armies[side], number(rule.rating[side]), number(rule.per_unit[side]))
+        format!("{} {} ({} for 100 men)", basis.armies[side], number(rule.rating[side]), number(rule.per_unit[side]))
     });
     let ([attackers, defenders], [even_attackers, even_defenders]) =
         (rule.men.map(thousands), rule.even_fight.map(thousands));

@@ -1,10 +1,13 @@
 //! A run's conclusion, in plain words.
 
 use crate::analysis::{Basis, Case, Difficulty, Run, SideResult};
+use crate::battle::{Ending, Outcome};
 use crate::report::wording::{number, rate_and_interval, rate_in_sentence, thousands, whole_percent, whole_rate};
 
 /// A share that is less sure than this, either way, is called rough.
 const ROUGH_BEYOND: f64 = 0.05;
+/// From this share of draws, the verdict says how they come about.
+const MANY_DRAWS: f64 = 0.05;
 
 pub fn gap_swing(swing: Option<&[Case; 2]>, basis: &Basis) -> Option<String> {
     let [worst, best] =
@@ -29,6 +32,7 @@ pub fn verdict(run: &Run) -> Vec<String> {
             sentences.push("That is a rough figure: play more battles to be sure.".into());
         }
     }
+    sentences.extend(draws(run));
     sentences.extend(price_of_victory(&run.sides[leader]));
     if run.difficulty != Difficulty::Undecided {
         sentences.push(format!("For {} the fight is {}.", armies[run.basis.players_side], run.difficulty));
@@ -51,6 +55,12 @@ fn judgement(run: &Run, leader: usize) -> String {
         ..0.95 => format!("{army} is strongly favoured"),
         _ => format!("{army} is overwhelmingly favoured"),
     }
+}
+
+fn draws(run: &Run) -> Option<String> {
+    let draws = Some(&run.outcomes.draw).filter(|draws| draws.rate >= MANY_DRAWS)?;
+    let usual = Ending::ALL.iter().max_by_key(|&&ending| run.tally.wins_by[ending as usize][Outcome::Draw as usize])?;
+    Some(format!("In {} of battles {}, which is a draw.", whole_rate(draws), usual.phrase_for_draw()))
 }
 
 fn price_of_victory(army: &SideResult) -> Option<String> {
