@@ -84,13 +84,15 @@ fn balance_calls_nothing_close_enough_that_lies_past_a_jump() {
     // From 46% to 47%, and then at once 59%.
     let ratings: Vec<String> = (550..570).chain(730..735).map(|rating| rating.to_string()).collect();
     let vary = format!("A.attack={}", ratings.join(","));
-    for seed in 1..=20 {
-        let answer =
-            evenfield::balance(&one_blow(), Some(&vary), None, &Options { seed, ..Options::default() }).unwrap().answer;
-        let [_, last] = answer.close_enough.expect("reached").map(|value| by_rating(value.parse().unwrap()));
-        assert!(last < 0.55, "seed {seed}: {last}");
-        assert!(answer.jump.is_none_or(|jump| by_rating(jump.value.parse().unwrap()) > 0.55), "seed {seed}");
-    }
+    let tells_of_jump = |seed: u64| {
+        let options = Options { seed, ..Options::default() };
+        let answer = evenfield::balance(&one_blow(), Some(&vary), None, &options).unwrap().answer;
+        let is_past = |value: &str| by_rating(value.parse().unwrap()) > 0.55;
+        assert!(!is_past(&answer.close_enough.expect("reached")[1]), "seed {seed}");
+        answer.cliff || answer.jump.is_some_and(|jump| is_past(&jump.value))
+    };
+    // An answer that is well short of the jump need not speak of it.
+    assert!((1..=20).filter(|&seed| tells_of_jump(seed)).count() >= 10);
 }
 
 #[test]

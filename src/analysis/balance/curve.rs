@@ -1,7 +1,6 @@
 //! What a finished search shows of the curve about its answer.
 
 use super::Point;
-use super::checks::Margins;
 use super::goal::Goal;
 use super::search::{Bracket, Search};
 use crate::analysis::Rate;
@@ -18,8 +17,8 @@ pub struct Curve<'a> {
     /// The answer's index, and its measure on the battles that confirmed it.
     pub best: usize,
     pub result: Rate,
-    /// `None` if it does not meet the goal.
-    pub margins: Option<Margins>,
+    /// The values that meet the goal, if the answer does.
+    pub close: Option<Bracket>,
 }
 
 impl Curve<'_> {
@@ -29,17 +28,32 @@ impl Curve<'_> {
     }
 
     pub fn close_enough(&self) -> Option<[String; 2]> {
-        let Bracket { low, high } = self.margins?.close_enough;
+        let Bracket { low, high } = self.close?;
         Some([low, high].map(|index| self.axis.values.get(index)))
     }
 
+    /// Where the curve is no straight line: the nearest value that misses the goal, and clearly differs from the answer.
     pub fn jump(&self) -> Option<Point> {
-        Some(self.point(self.margins?.surprise?))
+        let (line, tolerance) = (self.close.and(self.search.line())?, self.goal.tolerance());
+        let differs = |&index: &usize| {
+            let rate = self.sampled(index);
+            let is_unforeseen =
+                (rate.rate - self.goal.share - line.at(index).miss).abs() > tolerance + rate.half_width();
+            (line.is_uneven() || (is_unforeseen && line.at(index).miss.abs() <= tolerance))
+                && (rate.rate - self.goal.share).abs() > tolerance
+                && (rate.is_clearly_below(&self.result) || self.result.is_clearly_below(&rate))
+        };
+        let nearest = self.search.measured().filter(differs).min_by_key(|index| index.abs_diff(self.best));
+        nearest.map(|index| self.point(index))
     }
 
     /// The slope of the line through the answer, or else that across the goal.
     pub fn per_step(&self) -> Option<f64> {
-        self.margins.and(self.search.line()).map(|line| line.slope).or_else(|| self.slope_across())
+        self.close
+            .and(self.search.line())
+            .filter(|line| !line.is_uneven())
+            .map(|line| line.slope)
+            .or_else(|| self.slope_across())
     }
 
     pub fn is_cliff(&self) -> bool {
@@ -47,7 +61,7 @@ impl Curve<'_> {
     }
 
     pub fn either_side(&self) -> Vec<Point> {
-        if self.margins.is_some() {
+        if self.close.is_some() {
             return Vec::new();
         }
         match (self.nearest_crossing(), &self.points()[..]) {
@@ -59,8 +73,7 @@ impl Curve<'_> {
 
     /// The crossings that are answers in their own right, and not noise about this one.
     pub fn also_near(&self) -> Vec<String> {
-        let (nearest, close) =
-            (self.nearest_crossing(), self.margins.map_or(0, |margins| margins.close_enough.width()));
+        let (nearest, close) = (self.nearest_crossing(), self.close.map_or(0, Bracket::width));
         let is_far = |crossing: &Bracket| self.best.abs_diff(crossing.low) > 2 * close;
         let is_apart = |crossing: &Bracket| {
             let between = self.search.samples.range(self.best.min(crossing.high)..=self.best.max(crossing.low));

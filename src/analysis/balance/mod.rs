@@ -58,12 +58,12 @@ pub struct Change {
     pub set: String,
     /// About the first and the last value that also meet the goal.
     pub close_enough: Option<[String; 2]>,
+    /// If the curve is uneven there: the nearest value that misses the goal.
+    pub jump: Option<Point>,
     /// How far one step in the range moves the measure there.
     pub per_step: Option<f64>,
     /// A step or two takes the fight from one side of the goal to the other.
     pub cliff: bool,
-    /// A value near the answer at which the measure jumps, where the rest of the curve is smooth.
-    pub jump: Option<Point>,
     /// If no value meets the goal: those on either side of it, or failing that the ends of the range.
     pub either_side: Vec<Point>,
     /// Other places where the curve crosses the goal.

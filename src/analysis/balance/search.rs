@@ -21,6 +21,8 @@ const REFINEMENTS: u64 = 16;
 const STRAIGHT_WITHIN: f64 = 0.2;
 /// Single values are always allowed to stray this far from that line, as rounding in the rules makes them.
 const LEAST_ROUGHNESS: f64 = 0.007;
+/// If they stray this far, the line's slope says little about the next step.
+const UNEVEN: f64 = 0.02;
 
 /// Plays so many fresh battles at a value's index.
 pub type Probe<'a> = &'a mut dyn FnMut(usize, u64) -> Result<Score, Error>;
@@ -87,6 +89,8 @@ pub struct Line {
     pub slope: f64,
     /// The variance of single values about it.
     roughness: f64,
+    /// It goes through more than two points, so it could have fitted them badly.
+    is_tested: bool,
 }
 
 impl Line {
@@ -101,14 +105,18 @@ impl Line {
         let slope = sum(&|x, y| (x - centre) * (y - miss)) / sum(&|x, _| (x - centre).powi(2));
         let residuals = sum(&|x, y| (y - miss - slope * (x - centre)).powi(2));
         let beyond_noise = (residuals - (points.len() as f64 - 2.0)) / total;
-        // Any two points fit a line, so theirs is little trusted.
-        let doubt = if points.len() > 2 { 1.0 } else { 100.0 };
+        let is_tested = points.len() > 2;
+        let doubt = if is_tested { 1.0 } else { 100.0 };
         let roughness = beyond_noise.max(0.0) + LEAST_ROUGHNESS.powi(2) * doubt;
-        (points.len() > 1 && slope.is_normal()).then_some(Self { centre, miss, slope, roughness })
+        (points.len() > 1 && slope.is_normal()).then_some(Self { centre, miss, slope, roughness, is_tested })
     }
 
     pub fn at(&self, index: usize) -> Belief {
         Belief { miss: self.miss + self.slope * (index as f64 - self.centre), variance: self.roughness }
+    }
+
+    pub fn is_uneven(&self) -> bool {
+        self.is_tested && self.roughness > UNEVEN.powi(2)
     }
 
     /// Where the miss is this much.

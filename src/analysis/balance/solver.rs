@@ -90,13 +90,13 @@ impl<'a> Solver<'a> {
         search.samples.entry(best).or_default().merge(score);
         let (result, probe) = (score.rate(), &mut self.probe(axis, CHECKS_START_AT));
         let reached = self.goal.is_met(&result, &run.outcomes);
-        let margins = if reached {
-            Some(search.check_margins(best, self.goal.tolerance(), each_check, probe)?)
+        let close = if reached {
+            Some(search.check_close_enough(best, self.goal.tolerance(), each_check, probe)?)
         } else {
             search.check_either_side(best, each_check, probe)?;
             None
         };
-        let curve = Curve { axis, search: &search, goal: self.goal, best, result, margins };
+        let curve = Curve { axis, search: &search, goal: self.goal, best, result, close };
         Ok(Change {
             path: axis.path.clone(),
             reached,

@@ -98,7 +98,7 @@ fn close_enough(balance: &Balance) -> Option<String> {
 
 fn steepness(change: &Change) -> Option<String> {
     if let Some(Point { value, result }) = change.jump.as_ref().filter(|_| !change.cliff) {
-        return Some(format!("The curve jumps: {value} already gives {}.", rate_and_interval(result)));
+        return Some(format!("The curve is uneven: {value} gives {}.", rate_and_interval(result)));
     }
     let step = change.per_step?.abs();
     let shape = match step {
@@ -106,7 +106,8 @@ fn steepness(change: &Change) -> Option<String> {
         ..GENTLE => "a gentle slope",
         _ => "a steep slope",
     };
-    Some(format!("This is {shape}: one step moves it by about {} points.", number(100.0 * step)))
+    let by = if step < 1e-4 { "less than 0.01".into() } else { format!("about {}", number(100.0 * step)) };
+    Some(format!("This is {shape}: one step moves it by {by} points."))
 }
 
 fn also_near(change: &Change) -> Option<String> {
