@@ -34,13 +34,12 @@ impl Run {
 
     /// A typical battle, and an upset if there was one.
     pub(crate) fn exhibits(&self, options: &Options) -> Result<Vec<Exhibit>, Error> {
-        let mut exhibits = Vec::new();
-        for kind in [Example::Typical, Example::Upset] {
-            if let Some(number) = self.find_example(kind, options)? {
-                exhibits.push(Exhibit { kind, number, frames: self.game.transcript(options.seed, number) });
-            }
-        }
-        Ok(exhibits)
+        let exhibit = |kind| -> Result<Option<Exhibit>, Error> {
+            let with_frames = |number| Exhibit { kind, number, frames: self.game.transcript(options.seed, number) };
+            Ok(self.find_example(kind, options)?.map(with_frames))
+        };
+        let (typical, upset) = rayon::join(|| exhibit(Example::Typical), || exhibit(Example::Upset));
+        Ok(typical?.into_iter().chain(upset?).collect())
     }
 
     fn first_with(&self, outcome: usize) -> Option<u64> {

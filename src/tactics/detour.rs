@@ -46,7 +46,9 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
                 return self.pieces[id].pos != from;
             }
         }
-        beside.is_some_and(|goal| self.sidestep(id, march, goal))
+        // Behind walls, the way to any side of a distant enemy starts with the same blocked step.
+        let is_worth_a_try = |&goal: &Pos| !self.plan.map.has_walls || R::TILING.distance(from, goal) <= march + 2;
+        beside.filter(is_worth_a_try).is_some_and(|goal| self.sidestep(id, march, goal))
     }
 
     /// The move that ends lowest by any path, or the `direct` one if none is better. A unit that `shuns_enemies` gives

@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 use super::Fighting;
 use crate::battle::{Battle, Log, Occupant, Status, Visit};
 use crate::dice::one_of;
-use crate::field::{KIND_SLOTS, Pos, Slope, Tiling, UNREACHABLE};
+use crate::field::{Flood, KIND_SLOTS, Pos, Slope, Tiling, UNREACHABLE};
 
 /// Where a move ends, and what it costs.
 #[derive(Clone, Copy, Debug)]
@@ -171,6 +171,9 @@ impl<'a, R: Fighting, L: Log> Battle<'a, R, L> {
             let height = |battle: &Self, pos: Pos, step: Pos| battle.height(heights, pos + step);
             return self.descend_by(id, self.stay(id), budget, height, arrived);
         };
+        if R::TILING == Tiling::Square && !self.plan.map.has_rough_ground {
+            return self.follow(id, budget.points(), flood, arrived);
+        }
         // While the cheapest way is free, there is nothing to weigh.
         let (map, legs, mut way) = (&self.plan.map, self.legs(id), self.stay(id));
         loop {
@@ -188,6 +191,27 @@ impl<'a, R: Fighting, L: Log> Battle<'a, R, L> {
                 return Walk { rest: way, end: way };
             }
         }
+    }
+
+    /// [`Battle::descend_by`] where every step costs the same, so that every step downhill is a cheapest one.
+    #[inline(always)]
+    fn follow(&mut self, id: usize, points: i32, flood: &Flood, arrived: impl Fn(&Self, Pos) -> bool) -> Walk {
+        let (map, legs, enemy) = (&self.plan.map, self.legs(id), self.pieces[id].enemy());
+        let mut walk = Walk { rest: self.stay(id), end: self.stay(id) };
+        for spent in 1..=points {
+            let downhill = flood.ways[map.index(walk.end.pos)] & !self.standing_around(walk.end.pos, enemy);
+            let free = downhill & self.free_around(walk.end.pos);
+            let pos = self.one_neighbour(walk.end.pos, select_unpredictable(free != 0, free, downhill));
+            if (downhill == 0) | !legs.can_pass(self.at(pos)) {
+                break;
+            }
+            walk.end = Way { pos, spent, ..walk.end };
+            walk.rest = walk.end.or(free != 0, walk.rest);
+            if (free != 0) & arrived(self, pos) {
+                break;
+            }
+        }
+        walk
     }
 
     /// Walks downhill, through friends, until the budget is spent or it has `arrived` in a free cell. `height` is of the
