@@ -104,10 +104,12 @@ impl Columns {
         (up, down)
     }
 
+    /// The nearest unit, if one is within `radius`.
     #[inline(never)]
-    pub fn nearest(&self, tiling: Tiling, from: Pos, whim: &mut Whim) -> Pos {
+    pub fn nearest(&self, tiling: Tiling, from: Pos, radius: i32, whim: &mut Whim) -> Option<Pos> {
         // Distance, then noise to break ties, then the cell, so that the least number is the answer.
-        let (mut best, salt) = ((NOWHERE as u64) << 48, whim.bits());
+        let nobody = ((radius.min(NOWHERE - 1) as u64 + 1) << 48) - 1;
+        let (mut best, salt) = (nobody, whim.bits());
         let start = from.x().clamp(self.first, self.last);
         for (mut x, step) in [(start, 1), (start - 1, -1)] {
             while (self.first..=self.last).contains(&x) && tiling.span((x - from.x()).abs(), 0) <= (best >> 48) as i32 {
@@ -118,7 +120,7 @@ impl Columns {
                 x += step;
             }
         }
-        Pos::new(((best >> 16) as u16).into(), (best as u16).into())
+        (best < nobody).then(|| Pos::new(((best >> 16) as u16).into(), (best as u16).into()))
     }
 
     #[inline(always)]

@@ -133,11 +133,17 @@ impl<M: Room> Radar<M> {
     /// The nearest unit, with ties drawn at random.
     #[inline(always)]
     pub fn nearest(&self, tiling: Tiling, from: Pos, whim: &mut Whim) -> Option<Sighting> {
+        self.nearest_that_matters(tiling, from, i32::MAX, whim)
+    }
+
+    /// The same, but it may overlook any that is beyond `radius`.
+    #[inline(always)]
+    pub fn nearest_that_matters(&self, tiling: Tiling, from: Pos, radius: i32, whim: &mut Whim) -> Option<Sighting> {
         let pos = match (self.columns(), self.len) {
             (_, 0) => return None,
             (None, 1) => self.packed.cells[0],
             (None, len) => return Some(self.packed.nearest(tiling, from, len, whim.bits())),
-            (Some(columns), _) => columns.nearest(tiling, from, whim),
+            (Some(columns), _) => columns.nearest(tiling, from, radius, whim)?,
         };
         Some(Sighting { pos, distance: tiling.distance(from, pos) })
     }
@@ -271,6 +277,8 @@ mod tests {
             let nearest = radar.nearest(tiling, at(from), &mut stream.whim()).unwrap();
             prop_assert!(units.contains(&nearest.pos));
             prop_assert_eq!(Some(nearest.distance), units.iter().map(|&pos| tiling.distance(at(from), pos)).min());
+            let sighted = radar.nearest_that_matters(tiling, at(from), radius, &mut stream.whim());
+            prop_assert!(sighted.map_or(nearest.distance > radius, |sighted| sighted.distance == nearest.distance));
 
             let mut near: Vec<Pos> = radar.within(tiling, at(from), radius).collect();
 

@@ -213,7 +213,8 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
     fn strike_routed(&mut self, id: usize, reach: Reach, others_stand: bool) -> Option<Strike> {
         let piece = &self.pieces[id];
         let is_careful = piece.tactics != Tactics::Blunt;
-        let runner = self.radars[routed(piece.enemy())].nearest(R::TILING, piece.pos, &mut self.whim)?;
+        let (runners, farthest) = (&self.radars[routed(piece.enemy())], reach.steps + reach.range);
+        let runner = runners.nearest_that_matters(R::TILING, piece.pos, farthest, &mut self.whim)?;
         let target = self.at(runner.pos).id();
         let reach = if is_careful && others_stand && !self.pieces[target].is_prize { reach.rooted() } else { reach };
         if reach.range == 0
