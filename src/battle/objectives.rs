@@ -67,6 +67,14 @@ fn quota(written: &At<OneOf<String, Copies>>, side: usize, names: &mut Names<'_>
 }
 
 impl Plan {
+    pub(super) fn few_prizes(&self, side: usize) -> Vec<usize> {
+        /// Any more, and they are an army like any other.
+        const MOST: usize = 16;
+        let own = (0..self.units.len()).filter(|&unit| self.units[unit].side == side);
+        let prizes: Vec<usize> = own.filter(|&unit| self.is_prize(unit)).collect();
+        if prizes.len() <= MOST { prizes } else { Vec::new() }
+    }
+
     /// Whether the enemy wins by slaying a unit, or loses if it escapes.
     pub(super) fn is_prize(&self, unit: usize) -> bool {
         let [own, enemy] = [0, 1].map(|flip| &self.armies[self.units[unit].side ^ flip].objectives);

@@ -76,6 +76,8 @@ pub struct Piece<'a, R: Rules> {
     pub flies: bool,
     /// The enemy wins by slaying it, or loses if it escapes.
     pub is_prize: bool,
+    /// It picks its own targets, and the enemy has [prizes](super::Plan::prizes).
+    pub seeks_prize: bool,
     pub has_heroes: bool,
     pub has_routed: bool,
     /// It reached its `breaks_at`, and cannot rally.

@@ -176,6 +176,8 @@ pub struct Plan {
     pub warnings: Vec<String>,
     /// The units whose wages can rise.
     pub paid_units: Vec<usize>,
+    /// Each side's units that decide the battle, if they are few.
+    pub prizes: [Vec<usize>; 2],
     /// The entries that do not all stand on the field from the start.
     pub(super) latecomers: Vec<usize>,
     /// Something is timed or drawn besides the deployment: surprise, arrivals, gates or an objective.

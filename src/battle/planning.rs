@@ -94,6 +94,7 @@ impl Plan {
             }) || entries.iter().any(|entry| matches!(entry.arrival, Arrival::OnceTaken(_))),
             map: ground.map,
             warnings: Vec::new(),
+            prizes: Default::default(),
             armies,
             entries,
             units,
@@ -104,6 +105,7 @@ impl Plan {
             factors,
             lines,
         };
+        plan.prizes = [0, 1].map(|side| plan.few_prizes(side));
         let is_timed = |army: &Army| {
             army.surprised > Chance::default() || army.objectives.take.is_some() || army.objectives.survive.is_some()
         };

@@ -55,6 +55,7 @@ pub(super) fn enlist<'a, R: Rules>(plan: &Plan, rules: &'a R, id: usize, veteran
             == (Orders::Advance, Aim::Nearest, Tactics::Blunt),
         flies: entry.profile.flies,
         is_prize: plan.is_prize(id),
+        seeks_prize: entry.aim == Aim::Best && !plan.prizes[unit.side ^ 1].is_empty(),
         has_heroes: !unit.heroes.is_empty(),
         has_routed: false,
         is_broken: false,

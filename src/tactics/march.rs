@@ -14,7 +14,7 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
     #[inline(always)]
     pub(super) fn march_on(&mut self, id: usize, reach: &Reach, nearest: Sighting) {
         let piece = &self.pieces[id];
-        let is_direct = self.takes_any_target(id, reach) && !self.plan.map.has_walls;
+        let is_direct = self.takes_any_target(id, reach) && !self.plan.map.has_walls && !piece.seeks_prize;
         let is_wary = piece.tactics == Tactics::Cunning;
         let quarry = if is_direct { nearest.pos } else { self.quarry(id, nearest) };
         let march = if is_wary { self.wary_march(id, *reach, nearest) } else { reach.march };
@@ -29,7 +29,9 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
     #[inline(never)]
     pub(super) fn quarry(&mut self, id: usize, nearest: Sighting) -> Pos {
         let (closest, last) = (self.at(nearest.pos).id(), self.pieces[id].quarry as usize);
+        let prize = if self.pieces[id].seeks_prize { self.escaping_prize(id) } else { None };
         let mut quarry = match self.pieces[id].aim {
+            _ if let Some(prize) = prize => prize,
             Aim::Group(group) => self.nearest_member(id, group).unwrap_or(closest),
             Aim::Best if !R::hurts_anyone(self, id) && R::harm(self, id, closest, 1) == 0.0 => {
                 self.nearest_soft_enemy(id, nearest).unwrap_or(closest)

@@ -6,6 +6,7 @@ mod duties;
 mod flight;
 mod march;
 mod posts;
+mod prizes;
 mod range;
 mod straight;
 mod strike;
@@ -47,6 +48,12 @@ impl Reach {
     #[must_use]
     pub fn rooted(self) -> Self {
         Self { steps: 0, march: 0, ..self }
+    }
+
+    /// How far off it would strike at a target that is now so far off.
+    #[inline(always)]
+    fn striking_distance(&self, distance: i32) -> i32 {
+        (distance - self.steps).max(distance.min(self.close))
     }
 
     /// What is left for an attack once some movement is spent.
@@ -121,9 +128,17 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
     #[inline(always)]
     pub fn engage(&mut self, id: usize, reach: &Reach) -> Option<Strike> {
         let piece = &self.pieces[id];
-        if !piece.is_simple && piece.orders != Orders::Advance {
-            return self.do_duty(id, *reach);
+        if !piece.is_simple {
+            if piece.orders != Orders::Advance {
+                return self.do_duty(id, *reach);
+            }
+            if piece.seeks_prize
+                && let Some(strike) = self.strike_prize(id, reach)
+            {
+                return Some(strike);
+            }
         }
+        let piece = &self.pieces[id];
         // Most turns are spent toe to toe with an enemy, and need no search.
         let (pos, adjacent) = (piece.pos, self.standing_around(piece.pos, piece.enemy()));
         if R::TILING == Tiling::Square && reach.range > 0 && !reach.splashes {

@@ -114,7 +114,7 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
 
     /// The direct way to a cell from which a unit can strike `target`, if there is one.
     #[inline(always)]
-    fn way_to_strike(&mut self, id: usize, reach: &Reach, target: Pos, nearest: i32) -> Option<Way> {
+    pub(super) fn way_to_strike(&mut self, id: usize, reach: &Reach, target: Pos, nearest: i32) -> Option<Way> {
         let stay = self.stay(id);
         let distance = R::TILING.distance(stay.pos, target);
         let can_stay = distance <= reach.range && self.can_strike(stay, reach, target);

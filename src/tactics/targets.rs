@@ -140,8 +140,7 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         let mut best = Best::new(salt);
         for pos in self.radars[radar].within(R::TILING, from, radius) {
             let (target, distance) = (self.at(pos).id(), R::TILING.distance(from, pos));
-            let striking_distance = (distance - reach.steps).max(distance.min(reach.close));
-            best.offer(target, self.rank_target(id, target, reach, striking_distance, salt));
+            best.offer(target, self.rank_target(id, target, reach, reach.striking_distance(distance), salt));
         }
         best.found()
     }

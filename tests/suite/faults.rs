@@ -253,3 +253,20 @@ fn a_draw_by_two_objectives_is_explained() {
         desk.run("run draw.toml -n 9 --no-files").replace('\n', " ").contains("both sides meet an objective at once")
     );
 }
+
+#[test]
+fn a_unit_that_may_balk_or_has_marched_joins_no_swarm() {
+    let wall = "{ count = 500, attack = 'none', defense = 10, nature = 'undead', at = 'D3', orders = 'hold' }";
+    let swarms = |rats: &str, mice: &str| {
+        let unit = |name: &str, keys: &str| format!("{{ name = '{name}', abilities = ['swarming'], {keys} }}");
+        let attackers = [unit("Rats", &format!("count = 36, {rats}")), unit("Mice", &format!("count = 30, {mice}"))];
+        stage("warband", "map.size = [9, 5]; max_rounds = 1", &attackers.join(","), wall)
+            .logs(40)
+            .matches("swarms")
+            .count()
+    };
+    // The unit that is farther east acts first.
+    assert_eq!(swarms("at = 'E3'", "at = 'C3'"), 40);
+    assert_eq!(swarms("at = 'E3'", "at = 'C3', morale = 'miserable'"), 0);
+    assert_eq!(swarms("at = 'C3'", "at = 'G3'"), 0);
+}

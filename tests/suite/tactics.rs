@@ -131,7 +131,7 @@ fn each_level_of_tactics_beats_the_one_below() {
 fn in_the_ambush_wagons_run_guards_stay_with_them_and_the_dragon_breathes() {
     let desk = Desk::new();
     let (mut guarding, mut near, mut backward, mut moves) = (0, 0, 0, 0);
-    for battle in 1..=25 {
+    for battle in 1..=200 {
         let replay = desk.json(&format!("replay configs/ambush.toml --battle {battle}"));
         let named = |frame: &serde_json::Value, name: &str| -> Vec<(String, i64, i64)> {
             let tokens = frame["tokens"]
@@ -160,7 +160,7 @@ fn in_the_ambush_wagons_run_guards_stay_with_them_and_the_dragon_breathes() {
         }
     }
     assert!(
-        near * 100 >= guarding * 80 && backward * 100 <= moves * 4,
+        near * 100 >= guarding * 85 && backward * 100 <= moves * 4,
         "{near} of {guarding} near, {backward} of {moves} backward"
     );
     let ambush = example("configs/ambush.toml");
@@ -201,4 +201,21 @@ fn a_healer_with_nobody_to_fight_tends_the_wounded_from_inside_its_zone() {
     let scenario = stage("warband", "map.size = [10, 1]; map.zones.chapel = 'I1:J1'; max_rounds = 4", bows, defenders);
     assert!(scenario.log(1).contains("Monks moves from J1 to I1.\n  Monks heals Watch"), "{}", scenario.log(1));
     assert!(!scenario.with("map.zones.chapel=J1").logs(5).contains("Monks heals"));
+}
+
+#[test]
+fn a_sensible_unit_leaves_the_escort_for_the_unit_that_decides_the_battle() {
+    let keys = "map.size = [20, 3]; max_rounds = 1; defender.surprised = '100%'; defender.wins_if.escape = 'Wagon'";
+    let dragon = "{ name = 'Dragon', health = 200, attack = 60, speed = 'fast', at = 'E2' }";
+    let defenders = |escort: &str, wagon: &str| {
+        format!(
+            "{{ name = 'Escort', count = 100, at = '{escort}' }}, \
+             {{ name = 'Wagon', health = 60, attack = 'none', at = '{wagon}', orders = {{ escape = 'east' }} }}"
+        )
+    };
+    let beside = stage("warband", keys, dragon, &defenders("D2", "H2"));
+    assert_eq!(beside.logs(10).matches("Dragon attacks Wagon").count(), 10);
+    assert_eq!(beside.with("attacker.tactics=blunt").logs(10).matches("Dragon attacks Escort").count(), 10);
+    let afar = stage("warband", keys, dragon, &defenders("A2", "N2"));
+    assert_eq!(afar.logs(10).matches("Dragon moves from E2 to H2").count(), 10);
 }

@@ -1,7 +1,7 @@
 //! Swarming units, who may join in one attack.
 
 use super::Fight;
-use super::fields::Ability;
+use super::fields::{Ability, Morale};
 use crate::battle::{Log, Orders};
 use crate::field::Tiling;
 use crate::scenario::Tactics;
@@ -22,6 +22,7 @@ impl<L: Log> Fight<'_, L> {
         for pos in self.radars[self.pieces[id].side()].within(Tiling::Square, goal, self.rules.longest_swarm_range) {
             let (unit, card) = (self.at(pos).id(), self.card(self.at(pos).id()));
             let is_free = i32::from(self.pieces[unit].state.acted_in) != self.round
+                && self.pieces[unit].state.morale != Morale::Miserable
                 && !matches!(self.pieces[unit].orders, Orders::Escape(_));
             swarm.extend(
                 (card.has(Ability::Swarming) && (is_free || unit == id) && self.in_range(pos, goal, card.reach.range))

@@ -71,6 +71,7 @@ impl<L: Log> Fight<'_, L> {
             return self.use_spare_steps(id, &reach, 0);
         }
         let Some(mut spent) = self.act(id, reach) else {
+            self.state(id).acted_in = self.round as u16;
             self.tend(id, false);
             return self.rally_if_idle(id, from);
         };

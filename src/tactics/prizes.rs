@@ -1,0 +1,41 @@
+//! Going for a unit that decides the battle, past the nearer enemies that would otherwise do.
+
+use super::strike::Choice;
+use super::targets::FUTILE;
+use super::{Fighting, Reach, Strike};
+use crate::battle::{Battle, Log, Orders};
+
+impl<R: Fighting, L: Log> Battle<'_, R, L> {
+    fn standing_prizes(&self, id: usize) -> impl Iterator<Item = usize> {
+        self.plan.prizes[self.pieces[id].enemy()].iter().copied().filter(|&prize| self.pieces[prize].is_standing())
+    }
+
+    /// A strike on a prize that is within reach, if that is worth more than one on the enemies nearby.
+    #[inline(never)]
+    pub(super) fn strike_prize(&mut self, id: usize, reach: &Reach) -> Option<Strike> {
+        let mut noise = self.whim.clone();
+        let in_reach = self.standing_prizes(id).filter(|&prize| self.distance(id, prize) <= reach.steps + reach.range);
+        let rank_of = |prize| self.rank_target(id, prize, reach, reach.striking_distance(self.distance(id, prize)), 0);
+        let best = in_reach.map(|prize| (rank_of(prize), noise.bits(), prize)).max();
+        self.whim = noise;
+        let (rank, _, target) = best.filter(|&(rank, ..)| rank > FUTILE && reach.range > 0)?;
+        let nearest = self.nearest_enemy(id)?;
+        if self.favourite(id, reach, nearest).is_some_and(|(rival, _)| rival >= rank) {
+            return None;
+        }
+        let way = self.way_to_strike(id, reach, self.pieces[target].pos, nearest.distance)?;
+        Some(self.take_up(id, reach, Choice { way, target, is_futile: false }))
+    }
+
+    /// The nearest prize that is making its escape, and that the unit can hurt.
+    pub(super) fn escaping_prize(&mut self, id: usize) -> Option<usize> {
+        let (mut noise, close) = (self.whim.clone(), R::reach(self, id).close);
+        let is_worth_chasing = |&prize: &usize| {
+            matches!(self.pieces[prize].orders, Orders::Escape(_)) && R::harm(self, id, prize, close) != 0.0
+        };
+        let prizes = self.standing_prizes(id).filter(is_worth_chasing);
+        let nearest = prizes.min_by_key(|&prize| (self.distance(id, prize), noise.bits()));
+        self.whim = noise;
+        nearest
+    }
+}
