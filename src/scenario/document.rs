@@ -37,7 +37,11 @@ pub struct Scenario {
 impl Scenario {
     /// The battle's name.
     pub fn name(&self) -> String {
-        self.root.get("name").and_then(Node::plain).unwrap_or_else(|| self.stem())
+        self.root
+            .get("name")
+            .and_then(Node::plain)
+            .filter(|name| !name.trim().is_empty())
+            .unwrap_or_else(|| self.stem())
     }
 
     /// The file's name without its folder or ending.

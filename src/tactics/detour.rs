@@ -51,8 +51,8 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         beside.filter(is_worth_a_try).is_some_and(|goal| self.sidestep(id, march, goal))
     }
 
-    /// The move that ends lowest by any path, or the `direct` one if none is better. A unit that `shuns_enemies` gives
-    /// up a step so as not to stop next to one.
+    /// The move that ends lowest by any path, or the `direct` one if none is better. Of two as low, a unit that
+    /// `shuns_enemies` takes one that is not next to any.
     #[inline(never)]
     pub(super) fn lowest_way(
         &mut self,
@@ -66,7 +66,7 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         let rank = |battle: &Self, way: Way| {
             let (gain, is_clear) =
                 (level - battle.height(heights, way.pos), battle.standing_around(way.pos, enemy) == 0);
-            let worth = 2 * i64::from(gain) + 3 * i64::from(shuns_enemies && is_clear);
+            let worth = 2 * i64::from(gain) + i64::from(shuns_enemies && is_clear);
             (gain > 0).then(|| (worth as u64) << 10 | (1023 - way.spent.min(1023)) as u64)
         };
         let to_beat = rank(self, direct);

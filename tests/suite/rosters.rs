@@ -266,3 +266,13 @@ fn a_value_merged_down_a_column_is_refused_and_a_sheet_left_out_is_named() {
     desk.write("merged.xlsx", workbook.save_to_buffer().unwrap());
     assert_says(&desk.refusal("import merged.xlsx --rules warband"), &["B2", "merged"]);
 }
+
+#[test]
+fn a_blank_name_counts_as_none() {
+    let desk = Desk::new();
+    let monster = |name: &str| serde_json::json!({ "name": name, "armor_class": 12, "hit_points": 7 });
+    desk.write("monsters.json", serde_json::json!([monster(" "), monster("Toad")]).to_string());
+    let roster = desk.run("import monsters.json");
+    assert_eq!(roster.matches("[types.").count(), 1, "{roster}");
+    assert_eq!(stage("warband", "name = ' '", "{ count = 9 }", "{ count = 9 }").play(1).basis.scenario, "test");
+}

@@ -47,8 +47,7 @@ pub fn read(name: &str, text: &str) -> Result<Roster, Problem> {
     let mut roster = Roster::default();
     for (index, item) in one_or_many(list).iter().enumerate() {
         let monster = Monster(item.get("fields").unwrap_or(item));
-        let title =
-            monster.0["name"].as_str().map_or_else(|| format!("Item {}", index + 1), |title| title.trim().into());
+        let title = monster.name().map_or_else(|| format!("Item {}", index + 1), String::from);
         match monster.fields() {
             Ok(fields) => {
                 let place = Place::Named(format!("{name}, {title}").into());
@@ -123,9 +122,13 @@ impl Monster<'_> {
         usual.filter_map(|one| leading_number(&one["value"])).max().or_else(|| leading_number(&all.first()?["value"]))
     }
 
+    fn name(&self) -> Option<&str> {
+        self.0["name"].as_str().map(str::trim).filter(|name| !name.is_empty())
+    }
+
     /// The error is what it lacks.
     fn fields(&self) -> Result<Json, &'static str> {
-        self.0["name"].as_str().ok_or("name")?;
+        self.name().ok_or("name")?;
         let mut fields = json!({ "count": 1, "quality": 0, "ac": self.armor_class().ok_or("armor class")? });
         let dice = ["hit_points_roll", "hit_dice"].iter().find_map(|key| self.0[key].as_str()?.parse::<Dice>().ok());
         let stated = leading_number(&self.0["hit_points"]);
