@@ -22,7 +22,7 @@ pub struct Dial {
     address: Address,
     pub now: String,
     pub step: f64,
-    /// Less than a step makes no difference.
+    /// It counts in whole steps, and as at least one.
     is_coarse: bool,
 }
 
@@ -55,7 +55,7 @@ impl Dial {
                 let bonuses = now.split('/').map(|bonus| Some(format!("{:+}", shifted(bonus, by)?)));
                 bonuses.collect::<Option<Vec<String>>>()?.join("/")
             }
-            _ => shifted(&now, by)?.to_string(),
+            _ => shifted(&now, by).filter(|&value| !self.is_coarse || value >= self.step)?.to_string(),
         };
         let mut node = parse_value(&value, &Place::Nowhere);
         let is_valid = self.address.shape.tidy(&mut node, &|_| None, &mut Problems::default());

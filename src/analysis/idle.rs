@@ -41,7 +41,7 @@ fn idle_heroes(plan: &Plan, tally: &Tally) -> Vec<String> {
         let Some(unit) = hero.unit else { continue };
         let deeds =
             if hero.is_alone { by_entry[plan.units[unit].entry].0 & !(Used::ARRIVED | Used::ORDERS) } else { used.0 };
-        if deeds == 0 {
+        if deeds == 0 && !plan.is_prize(unit) {
             warnings.push(format!("{} never came into play: in no battle did this hero act.", hero.name));
         }
     }

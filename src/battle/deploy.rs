@@ -30,7 +30,7 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
                 self.put_front_rank_first(side);
             }
         }
-        if lines.is_drawn_up() {
+        if lines.sides.iter().all(|line| line.ranks > 0) {
             self.tell(|_| format!("The lines are drawn up at a gap of {gap}."));
         }
     }

@@ -76,7 +76,7 @@ impl Plan {
     }
 
     /// Whether the enemy wins by slaying a unit, or loses if it escapes.
-    pub(super) fn is_prize(&self, unit: usize) -> bool {
+    pub fn is_prize(&self, unit: usize) -> bool {
         let [own, enemy] = [0, 1].map(|flip| &self.armies[self.units[unit].side ^ flip].objectives);
         let counts = |quota: &Quota| self.groups[quota.group].units.binary_search(&unit).is_ok();
         own.escape.iter().chain(&enemy.slay).any(counts)

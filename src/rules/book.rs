@@ -16,7 +16,7 @@ pub struct Stat {
     pub path: &'static str,
     /// One step, where the value is a number or the constant of some dice.
     pub step: f64,
-    /// Less than a step makes no difference.
+    /// It counts in whole steps, and as at least one.
     pub is_coarse: bool,
 }
 

@@ -2,7 +2,7 @@
 
 use super::Fighting;
 use super::walk::{Budget, Heights, Way};
-use crate::battle::{Battle, Log, Visit};
+use crate::battle::{Battle, Log, Orders, Visit};
 use crate::field::{Pos, Tiling, UNREACHABLE, directions_in};
 
 /// A blocked unit looks through this many cells for each turn that it has been blocked. It looks on its 4th, 8th,
@@ -10,6 +10,9 @@ use crate::field::{Pos, Tiling, UNREACHABLE, directions_in};
 const CELLS_PER_BLOCKED_TURN: usize = 8;
 /// An army of more units than this stands in several ranks.
 const IN_RANKS: usize = 24;
+/// In an army of no more units than this every one counts, so one that seeks a fight looks at once, through this many cells.
+const HANDFUL: usize = 8;
+const CELLS_FOR_A_HANDFUL: usize = 96;
 
 impl<R: Fighting, L: Log> Battle<'_, R, L> {
     /// Spends the move of a unit that cannot go downhill. `beside` is a unit that it would do to get next to. True if
@@ -23,14 +26,15 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         if !is_under_way && self.turn_downhill(id, march, heights) {
             return false;
         }
-        // The rear ranks of a large army are its reserve, and do well to wait for a gap.
-        let is_in_ranks = self.radars[self.pieces[id].side()].len() > IN_RANKS;
-        let patience = if self.quiet_rounds() > 0 {
-            2
-        } else if is_in_ranks {
-            16
-        } else {
-            4
+        let army = self.radars[self.pieces[id].side()].len();
+        let seeks_a_fight = beside.is_some() && matches!(self.pieces[id].orders, Orders::Advance | Orders::Take(_));
+        let is_eager = army <= HANDFUL && seeks_a_fight;
+        let patience = match army {
+            _ if is_eager => 1,
+            _ if self.quiet_rounds() > 0 => 2,
+            ..=IN_RANKS => 4,
+            // The rear ranks of a large army are its reserve, and do well to wait for a gap.
+            _ => 16,
         };
         // Friends in the way of a unit that is only passing through will likely move on; enemies will not.
         let is_barred = beside.is_none() && (blocked > 1 || self.is_barred_by_enemy(id, heights));
@@ -39,6 +43,8 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
             let is_urgent = self.quiet_rounds() >= 2 && blocked.is_power_of_two();
             let cells = if is_urgent || is_under_way {
                 usize::MAX
+            } else if is_eager {
+                CELLS_FOR_A_HANDFUL
             } else {
                 CELLS_PER_BLOCKED_TURN * blocked.clamp(2, 16) * if beside.is_none() { 3 } else { 1 }
             };
@@ -114,6 +120,18 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         posts.min_by_key(|&(post, noise)| (R::TILING.distance(from, post) as u64) << 10 | noise).map(|(post, _)| post)
     }
 
+    /// On hexes an enemy pins a unit that stops beside it, so one that is escaping keeps clear.
+    #[inline(always)]
+    pub(super) fn shuns_contact(&self, id: usize) -> bool {
+        let piece = &self.pieces[id];
+        R::TILING == Tiling::Hex && piece.is_standing() && matches!(piece.orders, Orders::Escape(_))
+    }
+
+    /// Sets out for lower ground by a way that is nowhere next to an enemy. False if there is none near.
+    pub(super) fn slip_past(&mut self, id: usize, march: i32, heights: Heights<'_>) -> bool {
+        self.detour(id, march, heights, self.height(heights, self.pieces[id].pos), false, CELLS_FOR_A_HANDFUL)
+    }
+
     /// Searches up to `cells` cells for a free one that is below `level`, or when `hunting` next to an enemy, and
     /// sets out for it. False if there is none.
     fn detour(&mut self, id: usize, march: i32, heights: Heights<'_>, level: i32, hunting: bool, cells: usize) -> bool {
@@ -122,7 +140,7 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         let is_goal = |battle: &Self, pos: Pos| {
             (battle.height(heights, pos) < level) | (hunting & (battle.standing_around(pos, enemies) != 0))
         };
-        let steps = self.shuffled_steps();
+        let (steps, shuns_contact) = (self.shuffled_steps(), self.shuns_contact(id));
         self.pieces[id].delays.detour = 0;
         self.search.restart();
         // Here `spent` is the cost since the last free cell: a run of friends must be crossed in one move.
@@ -137,7 +155,8 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
                 let (occupant, run) = (self.at(pos), visit.spent + self.entry_cost(legs, pos, Pos::HERE));
                 let is_feasible = (run < march) | (occupant.is_free() & ((visit.spent == 0) | (run == march)));
                 let further = Visit { parent: next as u32, ..Visit::at(pos, run * i32::from(!occupant.is_free())) };
-                self.search.offer(self.plan.map.index(pos), further, legs.can_pass(occupant) & is_feasible);
+                let is_safe = !shuns_contact || self.standing_around(pos, enemies) == 0;
+                self.search.offer(self.plan.map.index(pos), further, legs.can_pass(occupant) & is_feasible & is_safe);
             }
             next += 1;
         };

@@ -46,6 +46,10 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
                 self.leave(id, status);
                 return true;
             }
+            let is_pinned = self.shuns_contact(id) && self.standing_around(walk.rest.pos, self.pieces[id].enemy()) != 0;
+            if is_pinned && self.slip_past(id, march, self.heights_to_zone(id, edge as usize)) {
+                return true;
+            }
             if self.go(id, walk.rest) {
                 self.pieces[id].delays.blocked = 0;
                 return true;

@@ -219,3 +219,43 @@ fn a_sensible_unit_leaves_the_escort_for_the_unit_that_decides_the_battle() {
     let afar = stage("warband", keys, dragon, &defenders("A2", "N2"));
     assert_eq!(afar.logs(10).matches("Dragon moves from E2 to H2").count(), 10);
 }
+
+#[test]
+fn in_a_small_army_a_blocked_unit_goes_round_its_friends_at_once() {
+    let attackers = "{ count = 60, copies = 3, nature = 'undead', attack = 1, at = ['D5', 'E4', 'E6'] }, \
+                     { name = 'Orcs', count = 200, at = 'C5' }";
+    let pikes = "{ name = 'Pikes', count = 400, attack = 1, nature = 'undead', at = 'E5', orders = 'hold' }";
+    // F5 is five steps away: two whole moves, and then a step and a blow.
+    let scenario = stage("warband", "map.size = [9, 9]; max_rounds = 4", attackers, pikes);
+    assert!((1..=10).all(|battle| scenario.log(battle).contains("Orcs attacks Pikes")), "{}", scenario.log(1));
+}
+
+#[test]
+fn on_hexes_a_slow_escaper_keeps_clear_of_an_enemy_in_its_row() {
+    let keys = "map.size = [8, 7]; max_rounds = 20; attacker.home = 'east'; defender.home = 'west'; defender.wins_if.escape = 'Train'";
+    let bows = "{ count = 40, ranged = { damage = '1d6', range = 60 }, at = 'H7', orders = 'hold' }";
+    for start in ["F7", "B7"] {
+        let train = format!("{{ name = 'Train', count = 60, move = 2, armor = 90, attack = 'none', at = '{start}' }}");
+        assert_eq!(stage("fuzion", keys, bows, &train).play(200).outcomes.defender.count, 200, "{start}");
+    }
+}
+
+#[test]
+fn a_healer_whose_orders_keep_it_from_the_enemy_heals() {
+    let defenders = "{ name = 'Guard', count = 400, attack = 1, nature = 'undead', at = 'D2' }, \
+                     { name = 'Priests', count = 90, abilities = ['healing'], at = 'D3' }";
+    let keys = "map.size = [6, 3]; map.zones.keep = 'D1:D3'; max_rounds = 5; defender.orders.guard = 'keep'";
+    let log = stage("warband", keys, "{ count = 300, at = 'C2', orders = 'hold' }", defenders).log(1);
+    assert_eq!(log.matches("Priests heals Guard").count(), 4, "{log}");
+}
+
+#[test]
+fn a_mob_does_not_dawdle_so_that_its_leader_can_shoot() {
+    let keys = "map.size = [14, 1]; max_rounds = 1; heroes.Shaman = { hp = 25, ac = 13, ranged = { bonus = 6, damage = '1d6', range = 60 } }";
+    let goblins = "{ name = 'Goblins', count = 60, hp = 7, ac = 13, melee = { bonus = 4, damage = '1d6+2' }, leader = 'Shaman', at = 'A1' }";
+    let scenario = stage("d20", keys, goblins, "{ count = 30, hp = 11, ac = 13, attack = 'none', at = 'N1' }");
+    assert_says(&scenario.log(1), &["Goblins moves from A1 to G1"]);
+    for change in ["Goblins.count=2", "Goblins.orders=hold"] {
+        assert_says(&scenario.with(change).log(1), &["Shaman shoots"]);
+    }
+}

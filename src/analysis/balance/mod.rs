@@ -8,6 +8,7 @@ mod smallest;
 mod solver;
 
 use goal::Goal;
+use search::Search;
 use serde::Serialize;
 use solver::Solver;
 
@@ -111,7 +112,7 @@ fn balance_on(
     let solver = Solver::new(scenario, &goal, options)?;
     let (answer, now, changes) = if let Some(axis) = axis {
         options.progress.plan(solver.battles_to_solve());
-        (solver.solve(&axis)?, None, Vec::new())
+        (solver.solve(&axis, Search::best)?, None, Vec::new())
     } else {
         let nothing =
             || Problem::new("this scenario has no stat to vary").help("name a value and its range with --vary");

@@ -30,6 +30,7 @@ pub type Probe<'a> = &'a mut dyn FnMut(usize, u64) -> Result<Score, Error>;
 pub struct Search {
     goal: f64,
     pub len: usize,
+    start: usize,
     pub samples: BTreeMap<usize, Score>,
     /// The indexes that the answer lies among.
     window: RangeInclusive<usize>,
@@ -132,14 +133,15 @@ fn straddle_goal(one_miss: f64, other_miss: f64) -> bool {
 impl Search {
     /// Searches `len` values with at most about `budget` battles. Of several answers it takes the one nearest `start`.
     pub fn run(len: usize, start: Option<usize>, goal: f64, budget: u64, probe: Probe<'_>) -> Result<Self, Error> {
-        let mut search = Self { goal, len, samples: BTreeMap::new(), window: 0..=len - 1, spent: 0 };
+        let start = start.unwrap_or(len / 2);
+        let mut search = Self { goal, len, start, samples: BTreeMap::new(), window: 0..=len - 1, spent: 0 };
         let points = SCAN_POINTS.min(len);
         let (gaps, each) = ((points - 1).max(1), (budget as f64 * SCAN_SHARE / points as f64).ceil() as u64);
         for point in 0..points {
             search.sample(point * (len - 1) / gaps, each, probe)?;
         }
 
-        let (bracket, stride) = (search.bracket(start.unwrap_or(len / 2)), (len - 1).div_ceil(gaps));
+        let (bracket, stride) = (search.bracket(start), (len - 1).div_ceil(gaps));
         search.window = bracket.low.saturating_sub(2 * stride)..=(bracket.high + 2 * stride).min(len - 1);
         let limit = (budget as f64 * (SCAN_SHARE + HALVING_SHARE)) as u64;
         search.narrow(bracket, each.max(budget / 100), limit, probe)?;
@@ -274,5 +276,36 @@ impl Search {
             belief.miss * belief.miss + belief.variance
         };
         least_by(self.samples.keys().copied(), squared_error).unwrap_or(0)
+    }
+
+    /// Of the values that are within `tolerance`, and as good as the best for all that the battles can tell, the one
+    /// nearest to where the search started.
+    pub fn nearest_as_good(&self, tolerance: f64) -> usize {
+        let best = self.best();
+        let Some(to_match) = self.seen(best) else { return best };
+        let is_as_good = |(_, seen): &(usize, Belief)| {
+            let (miss, noise) = (seen.miss.abs(), (seen.variance + to_match.variance).sqrt());
+            miss + seen.variance.sqrt() <= tolerance && miss <= to_match.miss.abs() + 2.0 * noise && noise < UNEVEN
+        };
+        let rivals = self.all_seen().filter(is_as_good).map(|(index, _)| index);
+        rivals.chain([best]).min_by_key(|index| index.abs_diff(self.start)).unwrap_or(best)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn on_a_plateau_the_nearest_value_is_as_good_as_any() {
+        // From the start at 9 down to 6 the share is 20%, and below that it is 48%, with a trifle more at the far end.
+        let mut probe = |index: usize, battles: u64| {
+            let mut score = Score::default();
+            let thousandths = if index >= 6 { 200 } else { 480 + 3 * u64::from(index == 0) };
+            (score.part, score.whole, score.battles) = (battles * thousandths / 1000, battles, battles);
+            Ok(score)
+        };
+        let search = Search::run(10, Some(9), 0.5, 100_000, &mut probe).unwrap();
+        assert_eq!(search.nearest_as_good(0.05), 5);
     }
 }

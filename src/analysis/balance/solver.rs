@@ -81,11 +81,12 @@ impl<'a> Solver<'a> {
         }
     }
 
-    pub fn solve(&self, axis: &Axis) -> Result<Change, Error> {
+    /// `pick` chooses the answer from the finished search.
+    pub fn solve(&self, axis: &Axis, pick: impl Fn(&Search) -> usize) -> Result<Change, Error> {
         check_each(values_to_check(axis.values.len()), |index| compile_at(self.scenario, &[(axis, index)]))?;
         let each_check = (self.battles as f64 * CHECK_SHARE) as u64;
         let mut search = self.search(axis, self.battles_to_solve() - self.battles - MOST_CHECKS * each_check)?;
-        let best = search.best();
+        let best = pick(&search);
         let (score, run) = self.confirm(axis, best)?;
         search.samples.entry(best).or_default().merge(score);
         let (result, probe) = (score.rate(), &mut self.probe(axis, CHECKS_START_AT));

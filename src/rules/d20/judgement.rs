@@ -2,19 +2,29 @@
 
 use super::weapon::Mode;
 use super::{D20, Fight};
-use crate::battle::Log;
+use crate::battle::{Log, Orders};
 use crate::tactics::{Fighting, Reach};
+
+/// The share of its own damage that a hero must do for a unit to slow down to let them shoot.
+const WORTH_A_HALT: f32 = 0.25;
 
 impl<L: Log> Fight<'_, L> {
     /// The reach of a unit that may have run out of something, or whose heroes may outreach it.
     #[inline(never)]
     fn present_reach(&self, id: usize) -> Reach {
-        let card = self.card(id);
-        let own = card.arms.ranges(self.pieces[id].state.spent);
-        let heroes =
-            self.able_heroes(id).map(|hero| self.rules.heroes[hero].arms.ranges(self.record.heroes[hero].spent));
-        let (range, close) =
-            heroes.fold(own, |unit, hero| if unit.0 == 0 { hero } else { (unit.0.max(hero.0), unit.1) });
+        let (card, piece) = (self.card(id), &self.pieces[id]);
+        let (mut range, mut close) = card.arms.ranges(piece.state.spent);
+        // A unit that attacks moves half as far, which a hero's one bow is seldom worth.
+        let is_marching = matches!(piece.orders, Orders::Advance | Orders::Take(_));
+        let least_worth = if is_marching { WORTH_A_HALT * D20::menace(self, id) } else { 0.0 };
+        for hero in self.able_heroes(id) {
+            let (arms, spent) = (&self.rules.heroes[hero].arms, self.record.heroes[hero].spent);
+            if range == 0 {
+                (range, close) = arms.ranges(spent);
+            } else if arms.strongest(spent).1 >= least_worth {
+                range = range.max(arms.ranges(spent).0);
+            }
+        }
         Reach { range, close, ..card.reach }
     }
 }

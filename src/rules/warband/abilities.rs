@@ -18,25 +18,28 @@ enum Action {
     Heal(usize),
 }
 
+/// What a unit would do if it used no ability.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Otherwise {
+    /// Go where its orders want it. Only an ability that it `prefers` comes before that.
+    Move,
+    AttackSomeone,
+    Attack(usize),
+    Nothing,
+}
+
 impl<L: Log> Fight<'_, L> {
-    /// Moves and uses an ability, if the unit prefers one or one does more than its attack on `target`, or on the
-    /// best target near. Until it `is_settled` where its orders want it, only the first. Gives the steps spent.
+    /// Moves and uses an ability, if the unit prefers one or one does more than it would `otherwise`. Gives the steps spent.
     #[inline(always)]
-    pub(super) fn use_ability(
-        &mut self,
-        id: usize,
-        reach: Reach,
-        target: Option<usize>,
-        is_settled: bool,
-    ) -> Option<i32> {
+    pub(super) fn use_ability(&mut self, id: usize, reach: Reach, otherwise: Otherwise) -> Option<i32> {
         let has_any =
             self.card(id).abilities & (Ability::Breath.bit() | Ability::Fear.bit() | Ability::Healing.bit()) != 0;
         let is_leaving = matches!(self.pieces[id].orders, Orders::Escape(_));
-        if has_any && !is_leaving { self.choose_ability(id, reach, target, is_settled) } else { None }
+        if has_any && !is_leaving { self.choose_ability(id, reach, otherwise) } else { None }
     }
 
     #[inline(never)]
-    fn choose_ability(&mut self, id: usize, reach: Reach, target: Option<usize>, is_settled: bool) -> Option<i32> {
+    fn choose_ability(&mut self, id: usize, reach: Reach, otherwise: Otherwise) -> Option<i32> {
         let (card, piece) = (self.card(id), self.pieces[id]);
         let near = |radar: usize, range: i32| {
             self.radars[radar].within(Tiling::Square, piece.pos, reach.steps + range).map(|pos| self.at(pos).id())
@@ -51,7 +54,12 @@ impl<L: Log> Fight<'_, L> {
             return None;
         }
         let is_armed = self.attack_power(id).is_some();
-        let attack_worth = if is_armed { self.attack_worth(id, reach, target) } else { None };
+        let attack_worth = match otherwise {
+            _ if !is_armed => None,
+            Otherwise::Move | Otherwise::AttackSomeone => self.attack_worth(id, reach, None),
+            Otherwise::Attack(target) => self.attack_worth(id, reach, Some(target)),
+            Otherwise::Nothing => None,
+        };
         let is_free_to_choose =
             (piece.tactics != Tactics::Blunt || !is_armed) && !(card.has(Ability::Frenzied) && attack_worth.is_some());
         let attacks_by_choice = card.prefers == Some(Deed::Attack) && attack_worth.is_some();
@@ -67,7 +75,7 @@ impl<L: Log> Fight<'_, L> {
             })
         };
         let preferred = card.prefers.and_then(|deed| best(&[deed], 0.0));
-        let may_choose = is_free_to_choose && is_settled && !attacks_by_choice;
+        let may_choose = is_free_to_choose && otherwise != Otherwise::Move && !attacks_by_choice;
         let (way, action) = preferred.or_else(|| {
             may_choose.then(|| best(&[Deed::Breath, Deed::Fear, Deed::Heal], attack_worth.unwrap_or(0.0)))?
         })?;

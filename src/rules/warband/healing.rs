@@ -57,9 +57,10 @@ impl<'a, L: Log> Fight<'a, L> {
         for friend in self.patients(id, target, healing.area).collect::<Vec<usize>>() {
             let (roll, blow) = (self.nerve.die(rating), self.healing_blow(friend));
             let health = (self.pieces[friend].health + blow.slain(roll)).min(self.most_health(friend));
+            let restored = health - self.pieces[friend].health;
             self.tell(|fight| {
                 format!(
-                    "{} heals {}: {} restored, to {health}.",
+                    "{} heals {}: {}, restoring {restored}, to {health}.",
                     fight.name(id),
                     fight.name(friend),
                     blow.arithmetic(rating, roll)

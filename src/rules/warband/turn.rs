@@ -1,5 +1,6 @@
 //! A round, and a unit's turn in it.
 
+use super::abilities::Otherwise;
 use super::fields::{Ability, Morale};
 use super::leaders::Leader;
 use super::{Fight, PUSH, Warband};
@@ -101,7 +102,8 @@ impl<L: Log> Fight<'_, L> {
         let may_move = orders == Orders::Advance;
         // A unit with somewhere to be decides once it has moved.
         let is_settled = matches!(orders, Orders::Advance | Orders::Hold) || self.attack_power(id).is_none();
-        if let Some(spent) = self.use_ability(id, if may_move { reach } else { reach.rooted() }, None, is_settled) {
+        let otherwise = if is_settled { Otherwise::AttackSomeone } else { Otherwise::Move };
+        if let Some(spent) = self.use_ability(id, if may_move { reach } else { reach.rooted() }, otherwise) {
             return Some(spent);
         }
         if reach.range == 0 && may_move && card.healing.is_some() {
@@ -109,11 +111,10 @@ impl<L: Log> Fight<'_, L> {
             return None;
         }
         let Some(strike) = self.engage(id, &reach) else {
-            let is_idle_on_duty = !matches!(orders, Orders::Advance | Orders::Hold) && self.pieces[id].pos == from;
-            return (is_idle_on_duty && self.pieces[id].is_standing())
-                .then(|| self.use_ability(id, reach, None, true))?;
+            let is_idle = self.pieces[id].pos == from && self.pieces[id].is_standing();
+            return is_idle.then(|| self.use_ability(id, reach, Otherwise::Nothing))?;
         };
-        if self.use_ability(id, reach.rooted(), Some(strike.target()), true).is_none() {
+        if self.use_ability(id, reach.rooted(), Otherwise::Attack(strike.target())).is_none() {
             self.attack_power(id)?;
             let (striker, helpers) =
                 if card.has(Ability::Swarming) { self.gather_swarm(id, strike.target()) } else { (id, 0) };
