@@ -10,7 +10,8 @@ use crate::field::{Pos, Tiling, UNREACHABLE, directions_in};
 const CELLS_PER_BLOCKED_TURN: usize = 8;
 /// An army of more units than this stands in several ranks.
 const IN_RANKS: usize = 24;
-/// In an army of no more units than this every one counts, so one that seeks a fight looks at once, through this many cells.
+/// In an army of no more units than this every one counts. One that seeks a fight waits only a turn for a gap, and
+/// then looks through more cells.
 const HANDFUL: usize = 8;
 const CELLS_FOR_A_HANDFUL: usize = 96;
 
@@ -26,35 +27,45 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         if !is_under_way && self.turn_downhill(id, march, heights) {
             return false;
         }
-        let army = self.radars[self.pieces[id].side()].len();
-        let seeks_a_fight = beside.is_some() && matches!(self.pieces[id].orders, Orders::Advance | Orders::Take(_));
-        let is_eager = army <= HANDFUL && seeks_a_fight;
-        let patience = match army {
-            _ if is_eager => 1,
-            _ if self.quiet_rounds() > 0 => 2,
+        let opening = beside.filter(|_| !is_under_way).and_then(|goal| self.opening_for_a_handful(id, goal));
+        if let Some(cells) = self.cells_to_search(id, heights, beside.is_none(), opening.is_some()) {
+            let level = if is_under_way { self.pieces[id].delays.detour } else { self.height(heights, from) };
+            if self.detour(id, march, heights, level, beside.is_some(), cells) {
+                return self.pieces[id].pos != from;
+            }
+        }
+        self.sidestep(id, march, opening.or(beside))
+    }
+
+    /// For one of a handful of units that seek a fight: the enemy nearest to its `goal` that has a free side.
+    fn opening_for_a_handful(&self, id: usize, goal: Pos) -> Option<Pos> {
+        let piece = &self.pieces[id];
+        if self.radars[piece.side()].len() > HANDFUL || !matches!(piece.orders, Orders::Advance | Orders::Take(_)) {
+            return None;
+        }
+        let enemies = self.order[piece.enemy()].iter().map(|&enemy| &self.pieces[enemy as usize]);
+        let open = enemies.filter(|enemy| enemy.is_standing() && self.free_around(enemy.pos) != 0);
+        open.map(|enemy| enemy.pos).min_by_key(|&pos| R::TILING.distance(goal, pos))
+    }
+
+    /// How far a blocked unit looks for a way round this turn, if it looks at all.
+    fn cells_to_search(&self, id: usize, heights: Heights<'_>, is_passing: bool, is_eager: bool) -> Option<usize> {
+        let piece = &self.pieces[id];
+        let (blocked, quiet) = (usize::from(piece.delays.blocked), self.quiet_rounds());
+        let patience = match self.radars[piece.side()].len() {
+            _ if is_eager || quiet > 0 => 2,
             ..=IN_RANKS => 4,
             // The rear ranks of a large army are its reserve, and do well to wait for a gap.
             _ => 16,
         };
         // Friends in the way of a unit that is only passing through will likely move on; enemies will not.
-        let is_barred = beside.is_none() && (blocked > 1 || self.is_barred_by_enemy(id, heights));
-        if is_under_way || is_barred || (blocked >= patience && blocked.is_power_of_two()) {
-            let level = if is_under_way { self.pieces[id].delays.detour } else { self.height(heights, from) };
-            let is_urgent = self.quiet_rounds() >= 2 && blocked.is_power_of_two();
-            let cells = if is_urgent || is_under_way {
-                usize::MAX
-            } else if is_eager {
-                CELLS_FOR_A_HANDFUL
-            } else {
-                CELLS_PER_BLOCKED_TURN * blocked.clamp(2, 16) * if beside.is_none() { 3 } else { 1 }
-            };
-            if self.detour(id, march, heights, level, beside.is_some(), cells) {
-                return self.pieces[id].pos != from;
-            }
+        let is_barred = is_passing && (blocked > 1 || self.is_barred_by_enemy(id, heights));
+        let is_due = is_barred || (blocked >= patience && blocked.is_power_of_two());
+        if piece.delays.detour > 0 || (is_due && quiet >= 2 && blocked.is_power_of_two()) {
+            return Some(usize::MAX);
         }
-        // Behind walls, the way to any side of a distant enemy starts with the same blocked step.
-        let is_worth_a_try = |&goal: &Pos| !self.plan.map.has_walls || R::TILING.distance(from, goal) <= march + 2;
-        beside.filter(is_worth_a_try).is_some_and(|goal| self.sidestep(id, march, goal))
+        let usual = CELLS_PER_BLOCKED_TURN * blocked.clamp(2, 16) * if is_passing { 3 } else { 1 };
+        is_due.then_some(if is_eager { usual.max(CELLS_FOR_A_HANDFUL) } else { usual })
     }
 
     /// The move that ends lowest by any path, or the `direct` one if none is better. Of two as low, a unit that
@@ -100,11 +111,14 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
     }
 
     /// Heads for the nearest free cell beside `goal`.
-    fn sidestep(&mut self, id: usize, march: i32, goal: Pos) -> bool {
+    fn sidestep(&mut self, id: usize, march: i32, goal: Option<Pos>) -> bool {
         let from = self.pieces[id].pos;
-        let Some(post) = self.nearest_post(from, goal).filter(|_| R::TILING.distance(from, goal) > 1) else {
+        // Behind walls, the way to any side of a distant enemy starts with the same blocked step.
+        let farthest = if self.plan.map.has_walls { march + 2 } else { i32::MAX };
+        let Some(goal) = goal.filter(|&goal| (2..=farthest).contains(&R::TILING.distance(from, goal))) else {
             return false;
         };
+        let Some(post) = self.nearest_post(from, goal) else { return false };
         let way = self.approach(id, Budget::WholeMove(march), post, 0);
         let moved = self.go(id, way);
         self.face(id, goal, march - way.spent);

@@ -221,11 +221,11 @@ fn a_sensible_unit_leaves_the_escort_for_the_unit_that_decides_the_battle() {
 }
 
 #[test]
-fn in_a_small_army_a_blocked_unit_goes_round_its_friends_at_once() {
+fn in_a_small_army_a_blocked_unit_soon_goes_round_its_friends() {
     let attackers = "{ count = 60, copies = 3, nature = 'undead', attack = 1, at = ['D5', 'E4', 'E6'] }, \
                      { name = 'Orcs', count = 200, at = 'C5' }";
     let pikes = "{ name = 'Pikes', count = 400, attack = 1, nature = 'undead', at = 'E5', orders = 'hold' }";
-    // F5 is five steps away: two whole moves, and then a step and a blow.
+    // F5 is five steps away: a wait, two whole moves, and then a step and a blow.
     let scenario = stage("warband", "map.size = [9, 9]; max_rounds = 4", attackers, pikes);
     assert!((1..=10).all(|battle| scenario.log(battle).contains("Orcs attacks Pikes")), "{}", scenario.log(1));
 }

@@ -9,15 +9,21 @@ use crate::tactics::Fighting;
 /// Keeps the lowest possible initiative, in tenths, above zero.
 const INITIATIVE_OFFSET: i32 = 1_000;
 
-/// Sorts distinct keys. The library sorts a few by insertion, which costs a wrong guess by the processor for each.
+/// Sorts keys by their high halves, whose lowest bits are noise. The library sorts a few by insertion, which costs a
+/// wrong guess by the processor for each; counting the lesser ones takes a few vector instructions.
 #[inline(always)]
 fn sort(keys: &mut [u64]) {
-    let mut sorted = [0; 16];
-    let Some(sorted) = sorted.get_mut(..keys.len()) else { return keys.sort_unstable() };
-    for &key in &*keys {
-        sorted[keys.iter().filter(|&&other| other < key).count()] = key;
+    const FEW: usize = 16;
+    if keys.len() > FEW {
+        return keys.sort_unstable();
     }
-    keys.copy_from_slice(sorted);
+    let (mut unsorted, mut distinct) = ([0; FEW], [u32::MAX; FEW]);
+    for (index, &key) in keys.iter().enumerate() {
+        (unsorted[index], distinct[index]) = (key, (key >> 32) as u32 & !(FEW as u32 - 1) | index as u32);
+    }
+    for (key, own) in unsorted.into_iter().zip(distinct).take(keys.len()) {
+        keys[distinct.iter().map(|&other| u32::from(other < own)).sum::<u32>() as usize] = key;
+    }
 }
 
 impl<L: Log> Fight<'_, L> {
