@@ -53,14 +53,14 @@ impl Basis {
 
     /// Adds what another battle of the same analysis rests on.
     pub(crate) fn absorb(&mut self, scenario: &Scenario, game: &dyn Game) {
-        let other = Self::new(scenario, game, self.seed, self.battles);
-        add_new(&mut self.rulings, other.rulings);
-        add_new(&mut self.not_modelled, other.not_modelled);
-        add_new(&mut self.warnings, other.warnings);
+        self.absorb_rulings(scenario, game);
+        let warnings = Self::new(scenario, game, self.seed, self.battles).warnings;
+        add_new(&mut self.warnings, warnings);
     }
 
-    /// A variant may bring in a monster that the first does not have.
-    pub(crate) fn absorb_not_modelled(&mut self, scenario: &Scenario) {
+    /// The same without its warnings, for a variant that may leave something out on purpose.
+    pub(crate) fn absorb_rulings(&mut self, scenario: &Scenario, game: &dyn Game) {
+        add_new(&mut self.rulings, game.rulings());
         add_new(&mut self.not_modelled, not_modelled(scenario));
     }
 }

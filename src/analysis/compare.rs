@@ -112,7 +112,9 @@ pub fn compare(variants: &[Variant], options: &Options) -> Result<Comparison, Er
     let mut results = variants.iter().zip(&totals).map(result).collect::<Result<Vec<_>, Problems>>()?;
     Difference::judge(results.iter_mut().filter(|result| !result.identical).map(|result| &mut result.difference));
     let mut basis = Basis::new(&base.scenario, &*first, options.seed, battles);
-    others.iter().for_each(|variant| basis.absorb_not_modelled(&variant.scenario));
+    for Variant { scenario, .. } in others {
+        basis.absorb_rulings(scenario, &*scenario.compile()?);
+    }
     Ok(Comparison { basis, variants: results })
 }
 

@@ -23,7 +23,7 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         let piece = &mut self.pieces[id];
         let is_under_way = piece.delays.detour > 0;
         piece.delays.blocked = piece.delays.blocked.saturating_add(u16::from(!is_under_way));
-        let (blocked, from) = (usize::from(piece.delays.blocked), piece.pos);
+        let from = piece.pos;
         if !is_under_way && self.turn_downhill(id, march, heights) {
             return false;
         }

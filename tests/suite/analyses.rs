@@ -252,3 +252,12 @@ fn noise_on_a_flat_curve_is_not_a_cliff() {
         assert!(!answer.cliff, "seed {seed}");
     }
 }
+
+#[test]
+fn a_comparison_lists_the_rulings_of_every_variant() {
+    let desk = Desk::new();
+    let rulings = |variant: &str| {
+        desk.json(&format!("compare configs/ford.toml -n 10 --variant 'other: {variant}'"))["rulings"].to_string()
+    };
+    assert!(rulings("Orcs.abilities=flying").contains("Flying") && !rulings("Orcs.count=90").contains("Flying"));
+}

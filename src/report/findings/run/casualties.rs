@@ -93,6 +93,7 @@ pub fn map(run: &Run) -> Option<Chart> {
         [0, 1].map(|side| Mark { cell: plan.map.tiling.cell(pos), side, size: lost[side] as f64 / most })
     });
     let largest = number(most / run.basis.battles as f64);
-    let note = format!("A mark's area is the mean loss in that cell; the largest is {largest} a battle.");
+    let measure = if plan.units.iter().any(|unit| unit.is_epic) { ", of men and epic health together" } else { "" };
+    let note = format!("A mark's area is the mean loss in that cell{measure}; the largest is {largest} a battle.");
     Some(Chart::new("Where the losses fall", note, Body::Map(MapChart::new(plan, marks.collect()))))
 }
