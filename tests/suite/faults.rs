@@ -247,7 +247,7 @@ fn an_attack_counts_those_whom_a_hero_has_just_healed() {
 fn a_draw_by_two_objectives_is_explained() {
     let keys = "map.size = [9, 1]; map.zones.hill = 'A1'; attacker.wins_if.take = 'hill'; defender.wins_if.survive = 1";
     let desk = Desk::new();
-    desk.write("draw.toml", &text("warband", keys, "{ count = 50, at = 'A1' }", "{ count = 50, at = 'I1' }"));
+    desk.write("draw.toml", text("warband", keys, "{ count = 50, at = 'A1' }", "{ count = 50, at = 'I1' }"));
     assert!(desk.run("replay draw.toml --battle 1").contains("A draw: both sides meet an objective at once."));
     assert!(
         desk.run("run draw.toml -n 9 --no-files").replace('\n', " ").contains("both sides meet an objective at once")
