@@ -11,6 +11,8 @@ pub const STYLE: &str = include_str!("../../../web/report.css");
 const SCRIPT: &str = include_str!("../../../web/replay.js");
 /// A table with more columns than this is too wide for a phone, where each of its rows becomes a small card.
 const MOST_COLUMNS_ON_A_PHONE: usize = 4;
+/// In such a table, a cell of more characters than this may wrap.
+const LONGEST_UNBROKEN: usize = 12;
 
 fn block(block: &Block) -> Markup {
     html! {
@@ -39,7 +41,7 @@ fn table(Table { header, rows }: &Table) -> Markup {
             thead { tr { @for title in header { th scope="col" { (plain(title)) } } } }
             tbody { @for row in rows { tr {
                 th scope="row" { (plain(&row[0])) }
-                @for (title, cell) in header.iter().zip(row).skip(1) { td data-title=(plain(title)) { (plain(cell)) } }
+                @for (title, cell) in header.iter().zip(row).skip(1) { td.long[cell.chars().count() > LONGEST_UNBROKEN] data-title=(plain(title)) { (plain(cell)) } }
             } } }
         } }
     }
