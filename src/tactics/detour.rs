@@ -134,11 +134,15 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         posts.min_by_key(|&(post, noise)| (R::TILING.distance(from, post) as u64) << 10 | noise).map(|(post, _)| post)
     }
 
-    /// On hexes an enemy pins a unit that stops beside it, so one that is escaping keeps clear.
+    /// On hexes an enemy pins a unit that stops beside it, so one that is escaping keeps clear, until it has long
+    /// found no such way.
     #[inline(always)]
     pub(super) fn shuns_contact(&self, id: usize) -> bool {
         let piece = &self.pieces[id];
-        R::TILING == Tiling::Hex && piece.is_standing() && matches!(piece.orders, Orders::Escape(_))
+        R::TILING == Tiling::Hex
+            && piece.is_standing()
+            && matches!(piece.orders, Orders::Escape(_))
+            && piece.delays.blocked < 4
     }
 
     /// Sets out for lower ground by a way that is nowhere next to an enemy. False if there is none near.
