@@ -105,7 +105,10 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
 
     fn has_fallen(&self, hero: usize) -> bool {
         let (state, unit) = (&self.record.heroes[hero], self.plan.heroes[hero].unit);
-        state.down || state.overrun || unit.is_some_and(|unit| self.pieces[unit].status == Status::Destroyed)
+        state.down
+            || state.overrun
+            || state.absent
+            || unit.is_some_and(|unit| self.pieces[unit].status == Status::Destroyed)
     }
 
     /// Whether enough of a group's units have that status. A unit lives on in its splinters.

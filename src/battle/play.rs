@@ -57,7 +57,7 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
         }
         self.deploy();
         R::begin(self);
-        self.is_unsettled |= self.radars[..2].iter().any(Radar::is_empty);
+        self.is_unsettled |= self.has_veterans || self.radars[..2].iter().any(Radar::is_empty);
     }
 
     fn clear_table(&mut self) {

@@ -19,9 +19,8 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         let is_free_to_come =
             self.pieces[enemy].orders == Orders::Advance && self.standing_around(nearest.pos, piece.side()) == 0;
         let room = nearest.distance - danger - 1;
-        let is_racing = piece.seeks_prize || !self.plan.prizes[piece.side()].is_empty();
         if !is_free_to_come
-            || is_racing
+            || self.is_a_race()
             || theirs.range == 0
             || theirs.close > reach.close
             || piece.delays.waited >= PATIENCE

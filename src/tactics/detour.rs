@@ -91,7 +91,7 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         self.best_cell(id, march, better).map_or(direct, |(way, ())| way)
     }
 
-    fn is_barred_by_enemy(&self, id: usize, heights: Heights<'_>) -> bool {
+    pub(super) fn is_barred_by_enemy(&self, id: usize, heights: Heights<'_>) -> bool {
         let (from, enemy) = (self.pieces[id].pos, self.pieces[id].enemy());
         directions_in(self.standing_around(from, enemy))
             .any(|direction| self.height(heights, from + R::TILING.step(direction)) < self.height(heights, from))

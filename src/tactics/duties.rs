@@ -69,11 +69,13 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
 
     fn guard_unit(&mut self, id: usize, reach: Reach, ward: usize) -> Option<Strike> {
         let centre = self.pieces[ward].pos;
-        let leash = Leash::Cell(centre, LEASH);
+        let threat = self.radars[self.pieces[id].enemy()].nearest(R::TILING, centre, &mut self.whim);
+        // The leash lets out as far as a pursuer who could strike the ward in its next turn.
+        let pursuer = threat.filter(|threat| threat.distance <= R::reach(self, self.at(threat.pos).id()).steps + 1);
+        let leash = Leash::Cell(centre, pursuer.map_or(LEASH, |pursuer| LEASH.max(pursuer.distance + 1)));
         if let Some(strike) = self.strike_standing(id, reach, Some(&leash)) {
             return Some(strike);
         }
-        let threat = self.radars[self.pieces[id].enemy()].nearest(R::TILING, centre, &mut self.whim);
         let goal = threat.filter(|threat| threat.distance == 1 && reach.range > 0).map_or(centre, |threat| threat.pos);
         // With no fight to join, a guard that is near enough goes no long way round to get nearer.
         let has_moved = if goal == centre && self.distance(id, ward) <= LEASH {
@@ -189,7 +191,13 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
     }
 
     fn escape(&mut self, id: usize, reach: Reach, edge: Edge) -> Option<Strike> {
-        if self.run_for(id, reach.march, edge, Status::Escaped) { None } else { self.strike_within(id, reach, None) }
+        if self.run_for(id, reach.march, edge, Status::Escaped) {
+            return None;
+        }
+        if reach.range == 0 {
+            self.give_way(id, reach.march, edge);
+        }
+        self.strike_within(id, reach, None)
     }
 
     /// Spends the steps that a unit has left after its action.

@@ -3,7 +3,7 @@
 use super::Fighting;
 use super::walk::{Budget, Walk, Way};
 use crate::battle::{Battle, Log, Status};
-use crate::field::{Edge, Tiling};
+use crate::field::{Edge, Pos, Tiling, UNREACHABLE};
 use crate::scenario::Tactics;
 
 /// A routed unit that has been cut off for this many turns scatters, so that it blocks nobody for long.
@@ -56,6 +56,21 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
             }
         }
         self.head_for(id, march, self.heights_to_zone(id, edge as usize), None)
+    }
+
+    /// An unarmed unit that an enemy bars steps out of contact, if a close fighter is waiting behind it.
+    pub(super) fn give_way(&mut self, id: usize, march: i32, edge: Edge) {
+        let (from, side) = (self.pieces[id].pos, self.pieces[id].side());
+        let is_in_contact = |battle: &Self, pos: Pos| battle.standing_around(pos, side ^ 1) != 0;
+        let is_waiting = |pos: Pos| R::reach(self, self.at(pos).id()).range == 1 && !is_in_contact(self, pos);
+        let heights = self.heights_to_zone(id, edge as usize);
+        let is_stuck = self.pieces[id].delays.blocked > 1 && self.is_barred_by_enemy(id, heights);
+        if is_stuck && self.radars[side].within(R::TILING, from, 1).any(is_waiting) {
+            let refuge = self.best_cell(id, march, |battle, way| {
+                (!is_in_contact(battle, way.pos)).then(|| ((UNREACHABLE - battle.height(heights, way.pos)) as u64, ()))
+            });
+            refuge.inspect(|&(way, ())| _ = self.go(id, way));
+        }
     }
 
     /// A better move for a unit that leaves in good order, if the `direct` one stops short or next to an enemy.

@@ -27,11 +27,19 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         Some(self.take_up(id, reach, Choice { way, target, is_futile: false }))
     }
 
-    /// The nearest prize that is making its escape, and that the unit can hurt.
+    /// Whether a prize of either side is making its escape, so that there is no time to lose.
+    pub(super) fn is_a_race(&self) -> bool {
+        let mut prizes = self.plan.prizes.iter().flatten().map(|&prize| &self.pieces[prize]);
+        prizes.any(|prize| prize.is_standing() && matches!(prize.orders, Orders::Escape(_)))
+    }
+
+    /// The nearest prize that is making its escape, and that the unit can hurt, and outrun or head off.
     pub(super) fn escaping_prize(&mut self, id: usize) -> Option<usize> {
-        let (mut noise, close) = (self.whim.clone(), R::reach(self, id).close);
+        let (mut noise, reach) = (self.whim.clone(), R::reach(self, id));
         let is_worth_chasing = |&prize: &usize| {
-            matches!(self.pieces[prize].orders, Orders::Escape(_)) && R::harm(self, id, prize, close) != 0.0
+            let Orders::Escape(edge) = self.pieces[prize].orders else { return false };
+            let [own, theirs] = [id, prize].map(|unit| self.plan.map.depth_from(edge, self.pieces[unit].pos));
+            (own <= theirs || reach.march > R::reach(self, prize).march) && R::harm(self, id, prize, reach.close) != 0.0
         };
         let prizes = self.standing_prizes(id).filter(is_worth_chasing);
         let nearest = prizes.min_by_key(|&prize| (self.distance(id, prize), noise.bits()));

@@ -261,3 +261,19 @@ fn a_comparison_lists_the_rulings_of_every_variant() {
     };
     assert!(rulings("Orcs.abilities=flying").contains("Flying") && !rulings("Orcs.count=90").contains("Flying"));
 }
+
+#[test]
+fn a_hero_who_fell_in_an_earlier_battle_counts_as_slain() {
+    let king = "heroes.King = { hp = 1, ac = 1, melee = { bonus = 0, damage = '1' } }";
+    let mob = |count: i32| format!("{{ count = {count}, hp = 1, ac = 1, melee = {{ bonus = 20, damage = '9' }} }}");
+    let guard =
+        "{ name = 'Guard', count = 1, hp = 9000, ac = 1, melee = { bonus = 20, damage = '900' }, fearless = true";
+    for court in [format!("{guard} }}, {{ hero = 'King' }}"), format!("{guard}, leader = 'King' }}")] {
+        let keys = format!("{king}; attacker.surprised = '0%'; defender.surprised = '100%'; map.gap = 1");
+        let first = stage("d20", &format!("{keys}; attacker.target = 'weakest'"), &mob(500), &court);
+        let second = stage("d20", &format!("{king}; attacker.wins_if.slay = 'King'"), &mob(1), &court);
+        let stages = evenfield::campaign(&[first, second], &Options::battles(50)).unwrap().stages;
+        let fell = stages[0].heroes[0].down.unwrap().count;
+        assert!(fell > 40 && stages[1].wins.count <= 50 - fell, "{court}: {fell} and {:?}", stages[1].wins);
+    }
+}

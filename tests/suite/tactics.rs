@@ -259,3 +259,41 @@ fn a_mob_does_not_dawdle_so_that_its_leader_can_shoot() {
         assert_says(&scenario.with(change).log(1), &["Shaman shoots"]);
     }
 }
+
+#[test]
+fn nobody_chases_a_courier_that_cannot_be_caught() {
+    let keys = "map.size = [30, 7]; attacker.wins_if.slay = 'King'; defender.wins_if.escape = 'Courier'";
+    let defenders = "{ name = 'Courier', count = 10, speed = 'fast', at = 'U4' }, \
+                     { name = 'King', health = 1, attack = 'none', at = 'AB4', orders = 'hold' }";
+    let run = stage("warband", keys, "{ count = 100, at = 'X4' }", defenders).play(200);
+    assert_eq!(run.outcomes.attacker.count, 200);
+}
+
+#[test]
+fn a_wagon_that_is_stuck_in_a_gap_lets_its_escort_through() {
+    let keys = "map.layout = \"......#.......\\n..............\\n......#.......\"; defender.wins_if.escape = 'Wagon'";
+    let defenders = "{ name = 'Wagon', health = 90, attack = 'none', nature = 'automaton', at = 'K2' }, \
+                     { count = 200, nature = 'undead', at = 'L2', orders = { guard = 'Wagon' } }";
+    let run = stage("warband", keys, "{ count = 30, at = 'G2', orders = 'hold' }", defenders).play(200);
+    assert_eq!(run.outcomes.defender.count, 200);
+}
+
+#[test]
+fn a_guard_turns_on_a_pursuer_that_could_reach_its_ward() {
+    let keys = "map.size = [12, 3]; max_rounds = 1";
+    let defenders = "{ name = 'Shrine', count = 50, at = 'H2', orders = 'hold' }, \
+                     { name = 'Guard', count = 50, at = 'E2', orders = { guard = 'Shrine' } }";
+    let scenario = stage("warband", keys, "{ name = 'Wolves', count = 50, speed = 'rapid', at = 'D2' }", defenders);
+    assert_says(&scenario.log(1), &["Guard attacks Wolves"]);
+    assert_says(&scenario.with("Wolves.speed=normal").log(1), &["Guard moves from E2 to G2"]);
+}
+
+#[test]
+fn a_cunning_unit_waits_for_the_first_strike_unless_there_is_a_race() {
+    let defenders = "{ count = 100, at = 'E1' }, { name = 'King', count = 50, at = 'Z1', orders = 'hold' }";
+    let keys = "map.size = [40, 1]; max_rounds = 1; attacker.tactics = 'cunning'; attacker.wins_if.slay = 'King'; \
+                defender.surprised = '100%'";
+    let scenario = stage("warband", keys, "{ count = 100, at = 'B1' }", defenders);
+    assert!(scenario.log(1).contains(" waits, "), "{}", scenario.log(1));
+    assert!(!scenario.with("King.orders={ escape = 'east' }").log(1).contains(" waits, "));
+}
