@@ -47,15 +47,14 @@ impl Basis {
             targets: targets(plan),
             rulings: game.rulings(),
             not_modelled: not_modelled(scenario),
-            warnings: plan.warnings.iter().cloned().chain(super::idle::absent_heroes(plan)).collect(),
+            warnings: warnings(plan),
         }
     }
 
     /// Adds what another battle of the same analysis rests on.
     pub(crate) fn absorb(&mut self, scenario: &Scenario, game: &dyn Game) {
         self.absorb_rulings(scenario, game);
-        let warnings = Self::new(scenario, game, self.seed, self.battles).warnings;
-        add_new(&mut self.warnings, warnings);
+        add_new(&mut self.warnings, warnings(game.plan()));
     }
 
     /// The same without its warnings, for a variant that may leave something out on purpose.
@@ -68,6 +67,10 @@ impl Basis {
 fn add_new(own: &mut Vec<String>, mut others: Vec<String>) {
     others.retain(|text| !own.contains(text));
     own.extend(others);
+}
+
+fn warnings(plan: &Plan) -> Vec<String> {
+    plan.warnings.iter().cloned().chain(super::idle::absent_heroes(plan)).collect()
 }
 
 fn targets(plan: &Plan) -> Vec<String> {

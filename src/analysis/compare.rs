@@ -107,14 +107,14 @@ pub fn compare(variants: &[Variant], options: &Options) -> Result<Comparison, Er
     for numbers in blocks(battles) {
         totals.merge(play_block(&*first, others, numbers, options)?);
     }
-    let signature = first.signature();
-    let result = |(variant, counts)| VariantResult::new(variant, counts, &signature, battles);
-    let mut results = variants.iter().zip(&totals).map(result).collect::<Result<Vec<_>, Problems>>()?;
-    Difference::judge(results.iter_mut().filter(|result| !result.identical).map(|result| &mut result.difference));
+    let (signature, mut results) = (first.signature(), Vec::new());
     let mut basis = Basis::new(&base.scenario, &*first, options.seed, battles);
-    for Variant { scenario, .. } in others {
-        basis.absorb_rulings(scenario, &*scenario.compile()?);
+    for (variant, counts) in variants.iter().zip(&totals) {
+        let game = compile(variant)?;
+        basis.absorb_rulings(&variant.scenario, &*game);
+        results.push(VariantResult::new(&variant.name, &*game, counts, &signature, battles));
     }
+    Difference::judge(results.iter_mut().filter(|result| !result.identical).map(|result| &mut result.difference));
     Ok(Comparison { basis, variants: results })
 }
 
@@ -148,12 +148,11 @@ fn play_block(
 }
 
 impl VariantResult {
-    fn new(variant: &Variant, counts: &Counts, first_signature: &str, battles: u64) -> Result<Self, Problems> {
-        let game = compile(variant)?;
+    fn new(name: &str, game: &dyn Game, counts: &Counts, first_signature: &str, battles: u64) -> Self {
         let identical = counts.gained + counts.lost == 0 && game.signature() == first_signature;
         let strengths = game.side_strengths().map(|[men, health]| (men + health) as f64);
-        Ok(Self {
-            name: variant.name.clone(),
+        Self {
+            name: name.into(),
             outcomes: OutcomeRates::new(counts.outcomes),
             difference: if identical {
                 Difference::none()
@@ -162,7 +161,7 @@ impl VariantResult {
             },
             identical,
             casualties: Sides::from_fn(|side| Interval::of_moments(battles, counts.casualties[side], strengths[side])),
-            heroes: HeroResult::all(&*game, &counts.heroes, battles),
-        })
+            heroes: HeroResult::all(game, &counts.heroes, battles),
+        }
     }
 }

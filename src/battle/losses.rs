@@ -8,9 +8,7 @@ use super::{Log, RoutCause, Rules, Status, Used};
 impl<R: Rules, L: Log> Battle<'_, R, L> {
     /// Sets the health and strength of a piece on the field, without counting the change as a loss.
     pub fn set_health(&mut self, id: usize, health: i32, men: i32) {
-        let piece = &mut self.pieces[id];
-        self.force[piece.radar()] += i64::from(men - piece.men);
-        (piece.health, piece.men) = (health, men);
+        self.lower(id, health, men);
     }
 
     /// Lowers a piece's health and strength to these, and routs it for good if that brings it to its `breaks_at`.

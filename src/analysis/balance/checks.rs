@@ -54,7 +54,7 @@ impl Search {
     /// that was only noise then gives way to the next.
     pub fn check_either_side(&mut self, best: usize, each: u64, probe: Probe<'_>) -> Result<(), Error> {
         for _ in 0..TRIES {
-            let nearest = self.crossings().into_iter().min_by_key(|crossing| crossing.distance_to(best));
+            let nearest = Bracket::nearest_to(best, self.crossings());
             let Bracket { low, high } = nearest.unwrap_or(Bracket { low: 0, high: self.len - 1 });
             for index in [low, high] {
                 if self.samples[&index].battles < each {

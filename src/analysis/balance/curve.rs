@@ -110,7 +110,7 @@ impl Curve<'_> {
     }
 
     fn nearest_crossing(&self) -> Option<Bracket> {
-        self.crossings().into_iter().min_by_key(|crossing| crossing.distance_to(self.best))
+        Bracket::nearest_to(self.best, self.crossings())
     }
 
     fn slope_across(&self) -> Option<f64> {

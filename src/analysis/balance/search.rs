@@ -53,8 +53,8 @@ impl Bracket {
         self.low.midpoint(self.high)
     }
 
-    pub fn distance_to(self, index: usize) -> usize {
-        index.abs_diff(index.clamp(self.low, self.high))
+    pub fn nearest_to(index: usize, brackets: Vec<Self>) -> Option<Self> {
+        brackets.into_iter().min_by_key(|bracket| index.abs_diff(index.clamp(bracket.low, bracket.high)))
     }
 }
 
@@ -141,7 +141,7 @@ impl Search {
             search.sample(point * (len - 1) / gaps, each, probe)?;
         }
 
-        let (bracket, stride) = (search.bracket(start), (len - 1).div_ceil(gaps));
+        let (bracket, stride) = (search.bracket(), (len - 1).div_ceil(gaps));
         search.window = bracket.low.saturating_sub(2 * stride)..=(bracket.high + 2 * stride).min(len - 1);
         let limit = (budget as f64 * (SCAN_SHARE + HALVING_SHARE)) as u64;
         search.narrow(bracket, each.max(budget / 100), limit, probe)?;
@@ -199,12 +199,12 @@ impl Search {
         self.all_seen().collect::<Vec<_>>().array_windows().filter_map(crossing).collect()
     }
 
-    /// The crossing nearest `start`, or with none, the neighbours of the closest sample.
-    fn bracket(&self, start: usize) -> Bracket {
-        if let Some(crossing) = self.crossings().into_iter().min_by_key(|crossing| crossing.distance_to(start)) {
+    /// The crossing nearest the start, or with none, the neighbours of the closest sample.
+    fn bracket(&self) -> Bracket {
+        if let Some(crossing) = Bracket::nearest_to(self.start, self.crossings()) {
             return crossing;
         }
-        let closest = least_by(self.all_seen(), |(_, seen)| seen.miss.abs()).map_or(start, |(index, _)| index);
+        let closest = least_by(self.all_seen(), |(_, seen)| seen.miss.abs()).map_or(self.start, |(index, _)| index);
         Bracket {
             low: self.sampled_below(closest).next().unwrap_or(closest),
             high: self.sampled_above(closest).next().unwrap_or(closest),

@@ -36,9 +36,8 @@ impl<'a, L: Log> Fight<'a, L> {
     ) -> i64 {
         let ((needed, has_disadvantage), keys, rules) =
             (weapon.needs(bonus, mark.ac, distance), &weapon.keys, self.rules);
-        let odds = weapon.odds((needed, has_disadvantage), rules.table_size);
         let volley = if (rules.house.overkill, rules.house.damage) == (Overkill::Pooled, DamageRule::Rolled) {
-            Volley::roll(attacks, odds, &mut self.blows[side])
+            Volley::roll(attacks, weapon.odds((needed, has_disadvantage), rules.table_size), &mut self.blows[side])
         } else {
             self.volley_by_house_rules(side, weapon, (needed, has_disadvantage), attacks, mark.hit_points)
         };

@@ -57,7 +57,7 @@ impl<'a, L: Log> Fight<'a, L> {
     /// What stands between an attack from `distance` and its target, flanking apart.
     #[inline(always)]
     pub(super) fn blow(&self, id: usize, target: usize, distance: i32) -> Blow {
-        let blow = Blow::new(&self.pieces[id], self.card(id), &self.pieces[target], self.card(target));
+        let blow = Blow::new(&self.pieces[id], self.card(id), &self.pieces[target]);
         if self.rules.has_terrain { self.on_terrain(blow, id, target, distance) } else { blow }
     }
 
@@ -173,10 +173,9 @@ impl<'a, L: Log> Fight<'a, L> {
     #[inline(always)]
     fn strike(&mut self, id: usize, card: &Card, target: usize, rating: i32, force: Force) -> i32 {
         let (striker, victim) = (&self.pieces[id], &self.pieces[target]);
-        let (side, victim_card, health, is_enemy) =
-            (striker.side(), victim.card, victim.health, force == Force::Plain || victim.side != striker.side);
-        let mut blow =
-            Blow { quarters: self.defense_kept(striker.pos, victim), ..Blow::new(striker, card, victim, victim_card) };
+        let (side, health, is_enemy) =
+            (striker.side(), victim.health, force == Force::Plain || victim.side != striker.side);
+        let mut blow = Blow { quarters: self.defense_kept(striker.pos, victim), ..Blow::new(striker, card, victim) };
         if force != Force::Plain && (self.rules.has_terrain || card.has(Ability::Magical)) {
             blow = self.in_special_play(blow, id, target);
         }

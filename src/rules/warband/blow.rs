@@ -32,8 +32,8 @@ pub struct Blow {
 impl Blow {
     /// On open ground, against the whole of the target's defense.
     #[inline(always)]
-    pub fn new(striker: &Piece<'_, Warband>, card: &Card, victim: &Piece<'_, Warband>, victim_card: &Card) -> Self {
-        let defense = &victim_card.defenses[card.defense_faced()];
+    pub fn new(striker: &Piece<'_, Warband>, card: &Card, victim: &Piece<'_, Warband>) -> Self {
+        let defense = &victim.card.defenses[card.defense_faced()];
         let (dealt, taken) = (2 * DEALT[striker.state.morale as usize], TAKEN[victim.state.morale as usize]);
         Self {
             dealt,

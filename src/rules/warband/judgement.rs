@@ -4,6 +4,7 @@ use super::attack::area_around;
 use super::blow::{Blow, DEALT};
 use super::card::{Card, LARGEST_UNIT};
 use super::fields::{Ability, Morale};
+use super::morale::ROUT_QUARTERS;
 use super::{Fight, Warband};
 use crate::battle::Log;
 use crate::field::Pos;
@@ -25,12 +26,11 @@ impl<L: Log> Fight<'_, L> {
     /// The health that an attack takes out of the fight by inciting a rout.
     #[inline(always)]
     pub(super) fn rout_worth(&self, target: usize) -> f32 {
-        const CHANCE: [f32; 7] = [0.0, 0.5, 0.25, 0.0, 0.0, 0.0, 0.0];
         let piece = &self.pieces[target];
         if self.card(target).has(Ability::Desperate) {
             0.0
         } else {
-            CHANCE[piece.state.morale as usize] * piece.health as f32
+            0.25 * f32::from(ROUT_QUARTERS[piece.state.morale as usize]) * piece.health as f32
         }
     }
 
