@@ -1,10 +1,11 @@
 //! Orders and targets, with the names in them resolved to zones and groups of units.
 
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use super::plan::{Army, Group, Hero, Unit, Zone};
 use crate::field::Edge;
-use crate::input::{At, OneOf, Place, Problem, Problems, same_name, suggestion};
+use crate::input::{At, OneOf, Place, Problem, Problems, name_key, same_name, suggestion};
 use crate::scenario::{Entry, Ground, OrderKeys, SIDES, Setup, Stance, TARGETS, Tactics};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,8 +38,16 @@ pub(super) struct Names<'a> {
     heroes: &'a [Hero],
     pub zones: Vec<Zone>,
     pub groups: Vec<Group>,
-    group_sides: Vec<usize>,
+    /// These three are by [`name_key`], and the last two for each side.
+    zone_numbers: HashMap<String, usize>,
+    group_numbers: [HashMap<String, usize>; 2],
+    units_called: [HashMap<String, Vec<usize>>; 2],
+    /// The zones that orders, objectives or arrivals name.
+    goals: HashSet<usize>,
 }
+
+/// Each zone that units make for has its own table of distances, as large as the map. This many cells in all.
+const MOST_GOAL_CELLS: usize = 50_000_000;
 
 impl<'a> Names<'a> {
     pub fn new(
@@ -55,19 +64,34 @@ impl<'a> Names<'a> {
                 problems.keep(ground.area(&key.name, &key.place)).map(|cells| Zone { name: key.name.clone(), cells }),
             );
         }
-        Self { setup, ground, units, heroes, zones, groups: Vec::new(), group_sides: Vec::new() }
+        let named_zones = zones.iter().enumerate().skip(Edge::ALL.len()).rev();
+        let zone_numbers = named_zones.map(|(number, zone)| (name_key(&zone.name), number)).collect();
+        let mut units_called: [HashMap<String, Vec<usize>>; 2] = Default::default();
+        for (index, unit) in units.iter().enumerate() {
+            let mut keys = vec![name_key(&unit.name), name_key(&setup.entries[unit.entry].name)];
+            keys.dedup();
+            keys.into_iter().for_each(|key| units_called[unit.side].entry(key).or_default().push(index));
+        }
+        let (groups, group_numbers, goals) = Default::default();
+        Self { setup, ground, units, heroes, zones, groups, zone_numbers, group_numbers, units_called, goals }
     }
 
     pub fn zone(&mut self, name: &str, place: &Place) -> Result<usize, Problem> {
+        if let Some(&known) = self.zone_numbers.get(&name_key(name)).filter(|known| self.goals.contains(known)) {
+            return Ok(known);
+        }
+        let most = (MOST_GOAL_CELLS / self.ground.map.table_len()).min(10_000);
+        if self.goals.len() >= most {
+            return Err(Problem::at(place, "orders and objectives name too many different zones")
+                .help(format!("the limit on a map of this size is {most}")));
+        }
         let cells = self.ground.standing_room(&[At { value: name.into(), place: place.clone() }])?;
-        let known = self.zones.iter().skip(Edge::ALL.len()).position(|zone| same_name(&zone.name, name));
-        Ok(known.map_or_else(
-            || {
-                self.zones.push(Zone { name: name.into(), cells });
-                self.zones.len() - 1
-            },
-            |index| index + Edge::ALL.len(),
-        ))
+        let number = *self.zone_numbers.entry(name_key(name)).or_insert_with(|| {
+            self.zones.push(Zone { name: name.into(), cells });
+            self.zones.len() - 1
+        });
+        self.goals.insert(number);
+        Ok(number)
     }
 
     /// The hero of that name, unless they fight for the side other than `side`.
@@ -78,8 +102,7 @@ impl<'a> Names<'a> {
 
     /// A side's units of that name: all of an entry, one copy, a hero's unit, or all of a type.
     pub fn group(&mut self, name: &str, side: usize, place: &Place) -> Result<usize, Problem> {
-        let is_known = |&index: &usize| self.group_sides[index] == side && same_name(&self.groups[index].name, name);
-        if let Some(index) = (0..self.groups.len()).find(is_known) {
+        if let Some(&index) = self.group_numbers[side].get(&name_key(name)) {
             return Ok(index);
         }
         let entries = &self.setup.entries;
@@ -89,7 +112,7 @@ impl<'a> Names<'a> {
                 .collect()
         };
         let hero = self.hero(name, side);
-        let mut units = select(&|_, unit| same_name(&entries[unit.entry].name, name) || same_name(&unit.name, name));
+        let mut units = self.units_called[side].get(&name_key(name)).cloned().unwrap_or_default();
         if units.is_empty() {
             let is_of_type =
                 |entry: &Entry| entry.keys.r#type.as_ref().is_some_and(|kind| same_name(&kind.value, name));
@@ -105,7 +128,7 @@ impl<'a> Names<'a> {
             );
         }
         self.groups.push(Group { name: name.into(), units });
-        self.group_sides.push(side);
+        self.group_numbers[side].insert(name_key(name), self.groups.len() - 1);
         Ok(self.groups.len() - 1)
     }
 

@@ -46,6 +46,10 @@ impl CellRange {
         })
     }
 
+    pub fn area(self) -> usize {
+        ((self.last.column - self.first.column + 1) * (self.last.row - self.first.row + 1)) as usize
+    }
+
     pub fn cells(self) -> impl Iterator<Item = Cell> {
         let columns = self.first.column..=self.last.column;
         (self.first.row..=self.last.row).flat_map(move |row| columns.clone().map(move |column| Cell { column, row }))

@@ -12,7 +12,7 @@ mod schema;
 mod shape;
 
 pub use file::{LARGEST_FILE, decode, parse_toml, parse_value, read_bytes};
-pub use node::{Key, Node, Place, Step, Value, column_letters, same_name};
+pub use node::{Key, Node, Place, Step, Value, column_letters, name_key, same_name};
 pub use problem::{Problem, Problems, suggestion};
 pub use read::{At, Both, Decimal, Either, List, Named, OneOf, Percent, Read, Whole, leaf, whole_number};
 pub(crate) use record::{choice, record};

@@ -67,6 +67,11 @@ pub fn same_name(a: &str, b: &str) -> bool {
     a.trim().chars().flat_map(char::to_lowercase).eq(b.trim().chars().flat_map(char::to_lowercase))
 }
 
+/// What a name is filed under, so that the [same name](same_name) finds it.
+pub fn name_key(name: &str) -> String {
+    name.trim().chars().flat_map(char::to_lowercase).collect()
+}
+
 #[derive(Clone, Debug)]
 pub struct Key {
     pub name: String,

@@ -1,18 +1,29 @@
 //! The `[map]` table: its layout and terrain as a [`Map`], and the cells that names stand for.
 
+use std::cell::{Cell as Counter, OnceCell};
+use std::collections::HashMap;
+
 use super::{LARGEST_MAP, MapKeys, TerrainKeys};
 use crate::field::{Cell, CellRange, Map, Pos, Terrain, Tiling};
-use crate::input::{At, Key, Place, Problem, same_name, suggestion};
+use crate::input::{At, Key, Place, Problem, name_key, same_name, suggestion};
 
 /// Home terrain is kept as one bit for each kind.
 const MOST_KINDS: usize = 60;
 /// Routes are kept for each combination of open and closed gates.
 const MOST_OPENING_KINDS: usize = 8;
 
+const MOST_ZONES: usize = 10_000;
+/// Each zone and each `at` keeps a list of its cells. This many in all.
+const MOST_NAMED_CELLS: usize = 10_000_000;
+
 /// A map and the names on it.
 pub struct Ground<'a> {
     pub map: Map,
     keys: &'a MapKeys,
+    /// The parts of each zone, by [`name_key`].
+    zones: HashMap<String, &'a [At<String>]>,
+    cells_by_kind: OnceCell<Vec<Vec<Pos>>>,
+    named_cells: Counter<usize>,
 }
 
 impl MapKeys {
@@ -122,7 +133,11 @@ impl<'a> Ground<'a> {
             },
             (None, None) => Map::new(tiling, open_field, kinds, |_| 0),
         };
-        Ok(Self { map, keys })
+        if let Some((key, _)) = keys.zones.get(MOST_ZONES) {
+            return Err(Problem::at(&key.place, "too many zones").help("the limit is 10,000"));
+        }
+        let zones = keys.zones.iter().rev().map(|(key, parts)| (name_key(&key.name), &parts[..])).collect();
+        Ok(Self { map, keys, zones, cells_by_kind: OnceCell::new(), named_cells: Counter::new(0) })
     }
 
     /// The zones that the GM named, and the terrain names, which are zones too.
@@ -133,7 +148,7 @@ impl<'a> Ground<'a> {
 
     /// The cells of a zone, a range or a cell, including any that are impassable.
     pub fn area(&self, name: &str, place: &Place) -> Result<Vec<Pos>, Problem> {
-        let Some((_, parts)) = self.keys.zones.iter().find(|(key, _)| same_name(&key.name, name)) else {
+        let Some(parts) = self.zones.get(&name_key(name)) else {
             return self.terrain_or_range(name, place);
         };
         union(parts.iter().map(|part| self.terrain_or_range(&part.value, &part.place)))
@@ -158,10 +173,16 @@ impl<'a> Ground<'a> {
 
     fn terrain_or_range(&self, name: &str, place: &Place) -> Result<Vec<Pos>, Problem> {
         let map = &self.map;
-        let is_named: Vec<bool> =
-            map.terrain.iter().enumerate().map(|(kind, terrain)| kind > 1 && same_name(&terrain.name, name)).collect();
-        if is_named.contains(&true) {
-            return Ok(map.positions().filter(|&pos| is_named[map.kind(pos)]).collect());
+        let kinds: Vec<usize> =
+            (2..map.terrain.len()).filter(|&kind| same_name(&map.terrain[kind].name, name)).collect();
+        if !kinds.is_empty() {
+            let by_kind = self.cells_by_kind.get_or_init(|| {
+                let mut by_kind = vec![Vec::new(); map.terrain.len()];
+                map.positions().for_each(|pos| by_kind[map.kind(pos)].push(pos));
+                by_kind
+            });
+            self.count_cells(kinds.iter().map(|&kind| by_kind[kind].len()).sum(), place)?;
+            return union(kinds.iter().map(|&kind| Ok(by_kind[kind].clone())));
         }
         let range = CellRange::parse(name).ok_or_else(|| {
             let known = suggestion(name, self.zone_names());
@@ -173,7 +194,17 @@ impl<'a> Ground<'a> {
             return Err(Problem::at(place, format!("`{name}` is off the map, which runs from A1 to {corner}"))
                 .help("choose cells on the map, or enlarge it with `size = [columns, rows]` under [map]"));
         }
+        self.count_cells(range.area(), place)?;
         Ok(range.cells().map(|cell| map.tiling.pos(cell)).collect())
+    }
+
+    fn count_cells(&self, more: usize, place: &Place) -> Result<(), Problem> {
+        self.named_cells.update(|cells| cells + more);
+        if self.named_cells.get() > MOST_NAMED_CELLS {
+            return Err(Problem::at(place, "the zones and the `at`s of this scenario cover too many cells")
+                .help("the limit is 10,000,000, counting each use; make them smaller or fewer"));
+        }
+        Ok(())
     }
 }
 
