@@ -102,6 +102,7 @@ fn stalemates(plan: &Plan, tally: &Tally) -> Option<String> {
         "the armies were still fighting, so raise `max_rounds`",
         "attacks were made but could not hurt anyone, so look at defense and the chance to hit against the highest roll",
         "nobody was in reach of an enemy, so look for orders to hold or guard, walls with no way through, and units that cannot attack or have spent their `uses`",
+        "the armies cannot meet within `max_rounds`, so raise that or start them closer together",
     ];
     let total: u64 = tally.stalls.iter().sum();
     let (_, reason) = tally.stalls.iter().zip(reasons).max_by_key(|(count, _)| **count)?;

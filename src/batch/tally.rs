@@ -60,7 +60,7 @@ pub struct Tally {
     /// For each ending, the outcomes that it gave.
     pub wins_by: [Outcomes; Ending::ALL.len()],
     /// Stalemates by [`Stall`](crate::battle::Stall).
-    pub stalls: [u64; 3],
+    pub stalls: [u64; 4],
     pub sides: [SideTally; 2],
     pub units: Vec<UnitTally>,
     /// For each of [`Plan::paid_units`], its final wage in percent.
@@ -138,7 +138,7 @@ impl Tally {
             unit_turns: 0,
             endings: Ending::ALL.iter().map(|_| rounds()).collect(),
             wins_by: Default::default(),
-            stalls: [0; 3],
+            stalls: [0; 4],
             sides: game.side_strengths().map(side),
             units: (0..plan.units.len()).map(unit).collect(),
             wages: plan

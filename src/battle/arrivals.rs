@@ -47,6 +47,13 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
             };
             for wave in usize::from(matches!(entry.arrival, Arrival::AtStart))..entry.waves {
                 let delay = wave as i32 * entry.every;
+                let soonest = first.unwrap_or(if matches!(entry.arrival, Arrival::WhenCalled) { 1 } else { 2 });
+                if soonest + delay > plan.last_round() {
+                    for id in entry.wave(wave) {
+                        self.pieces[id].is_late = true;
+                        self.late[entry.side] += i64::from(self.pieces[id].men);
+                    }
+                }
                 self.waves.push(Wave {
                     entry: index,
                     units: entry.wave(wave),

@@ -13,6 +13,9 @@ use crate::field::{Lineup, Pos, Radar, Terrain};
 pub(super) const WITHIN_TWO: [(i32, i32); 12] =
     [(0, -2), (-1, -1), (0, -1), (1, -1), (-2, 0), (-1, 0), (1, 0), (2, 0), (-1, 1), (0, 1), (1, 1), (0, 2)];
 
+/// A splinter forms up at most this far from its parent. With no bound, each would search the whole of a packed army.
+const FARTHEST_SPLINTER: i32 = 8;
+
 /// The radar of a side's routed units. That of its standing ones has the side's own number.
 #[inline(always)]
 pub fn routed(side: usize) -> usize {
@@ -56,7 +59,11 @@ pub struct Battle<'a, R: Rules, L: Log> {
     /// Each side's starting strength, and the part of it that is off the field but not lost.
     pub(super) whole: [i64; 2],
     pub(super) away: [i64; 2],
+    /// The part of that which [is late](Piece::is_late).
+    pub(super) late: [i64; 2],
     pub(super) has_withdrawn: [bool; 2],
+    /// The last round in which anyone made headway toward an enemy or a goal.
+    pub last_march: i32,
     /// The last rounds in which anyone attacked, and anyone was hurt.
     pub(super) last_attack: i32,
     pub(super) last_blood: i32,
@@ -251,12 +258,18 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
         self.away[piece.side()] += if status == Status::Fled { 0 } else { i64::from(piece.men) };
     }
 
-    /// Adds a piece that has split from another, in the nearest free cell; with no room, it has fled.
+    /// Finds the cells for so many pieces that are about to be [shed](Battle::shed).
+    pub fn find_room_beside(&mut self, parent: usize, count: usize) {
+        self.find_room(&[self.pieces[parent].pos], count, FARTHEST_SPLINTER, Occupant::WALL);
+    }
+
+    /// Adds a piece that has split from another, in a cell that was found for it; with none, it has fled.
     pub fn shed(&mut self, parent: usize, size: i32, state: R::State, status: Status) -> usize {
         let (id, piece) = (self.pieces.len(), self.pieces[parent]);
         self.pieces.push(Piece { health: size, men: size, status: Status::Fled, has_heroes: false, state, ..piece });
         self.pieces[id].count_losses_from(size);
-        self.find_room(&[self.pieces[parent].pos], 1, i32::MAX, Occupant::WALL);
+        self.pieces[parent].splinters += 1;
+        self.pieces[id].splinters = self.pieces[parent].splinters;
         if let Some(pos) = self.search.found.pop() {
             self.set_down(id, pos, status);
             self.order[piece.side()].push(id as u32);

@@ -34,13 +34,14 @@ impl Plan {
                 let units = &self.groups[quota.group].units;
                 let leaves = |unit: &&usize| matches!(self.entries[self.units[**unit].entry].orders, Orders::Escape(_));
                 if !units.is_empty() && units.iter().filter(leaves).count() < quota.copies {
-                    problems.add(
-                        Problem::at(
-                            &written.place,
-                            format!("{} has other orders, so it never escapes", self.groups[quota.group].name),
-                        )
-                        .help("give it orders = { escape = \"east\" }, or another edge"),
-                    );
+                    let name = &self.groups[quota.group].name;
+                    let is_headlong = |&unit: &usize| self.entries[self.units[unit].entry].profile.is_headlong;
+                    let (cause, help) = match units.iter().any(is_headlong) {
+                        true => ("is frenzied, and obeys no orders", "take `frenzied` off it, or name another unit"),
+                        false => ("has other orders", "give it orders = { escape = \"east\" }, or another edge"),
+                    };
+                    problems
+                        .add(Problem::at(&written.place, format!("{name} {cause}, so it never escapes")).help(help));
                 }
             }
         }
@@ -58,6 +59,7 @@ impl Plan {
 
     /// Settings that are allowed, since an analysis may pass through them, but cannot do what they seem to.
     pub(super) fn warn_of_idle_settings(&mut self, setup: &Setup) {
+        let last_round = self.last_round();
         let present = || self.entries.iter().zip(&setup.entries).filter(|(entry, _)| !entry.units.is_empty());
         for (entry, written) in present() {
             if entry.waves < written.keys.waves as usize {
@@ -71,8 +73,8 @@ impl Plan {
                 self.warnings
                     .push(format!("{}: it has orders to guard itself; name another unit or a zone.", entry.name));
             }
-            if matches!(&entry.arrival, Arrival::InRound(dice, _) if dice.least() > self.max_rounds) {
-                self.warnings.push(format!("{}: `arrives` is after the last round, {}.", entry.name, self.max_rounds));
+            if matches!(&entry.arrival, Arrival::InRound(dice, _) if dice.least() > last_round) {
+                self.warnings.push(format!("{}: `arrives` is after the last round, {last_round}.", entry.name));
             }
         }
         for (side, army) in self.armies.iter().enumerate() {

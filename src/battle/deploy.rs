@@ -155,6 +155,9 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
     fn enter(&mut self, id: usize, pos: Pos) {
         let piece = self.set_down(id, pos, Status::Standing);
         let (side, entry, men) = (piece.side(), piece.entry as usize, piece.men);
+        if std::mem::take(&mut piece.is_late) {
+            self.late[side] -= i64::from(men);
+        }
         self.away[side] -= i64::from(men);
         if self.fortification(id) > 0 && self.plan.entries[entry].holds_forts {
             (self.pieces[id].orders, self.pieces[id].is_simple) = (Orders::Hold, false);

@@ -1,5 +1,7 @@
 //! When a battle is over, and who has won: objectives first, then being beaten, then the round limit.
 
+use std::collections::HashSet;
+
 use super::objectives::Quota;
 use super::{Battle, Ending, Log, Occupant, Outcome, Rules, Stall, Status};
 
@@ -50,6 +52,7 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
         self.record.stall = match (self.last_blood > since, self.last_attack > since) {
             (true, _) => Stall::StillFighting,
             (false, true) => Stall::NobodyHurt,
+            (false, false) if self.last_attack == 0 && self.last_march == self.round => Stall::StillMarching,
             (false, false) => Stall::NobodyInReach,
         };
         self.decide(Outcome::Stalemate, Ending::RoundLimit)
@@ -113,11 +116,14 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
 
     /// Whether enough of a group's units have that status. A unit lives on in its splinters.
     fn is_met(&self, quota: Quota, status: Status) -> bool {
-        let splinters = self.pieces.split_at(self.plan.units.len()).1;
-        let lives_on = |unit: usize| splinters.iter().any(|piece| piece.unit as usize == unit && piece.men > 0);
-        let counts =
-            |&&unit: &&usize| self.pieces[unit].status == status && !(status == Status::Destroyed && lives_on(unit));
-        self.plan.groups[quota.group].units.iter().filter(counts).count() >= quota.copies
+        let has_status = |unit: &&usize| self.pieces[**unit].status == status;
+        let units = self.plan.groups[quota.group].units.iter().filter(has_status);
+        units.clone().count() >= quota.copies && {
+            let splinters = self.pieces.split_at(self.plan.units.len()).1.iter();
+            let living: HashSet<u32> = splinters.filter(|piece| piece.men > 0).map(|piece| piece.unit).collect();
+            units.filter(|&&unit| status != Status::Destroyed || !living.contains(&(unit as u32))).count()
+                >= quota.copies
+        }
     }
 
     #[inline(always)]
@@ -132,7 +138,7 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
         } else {
             self.plan.armies[side]
                 .breaks_at
-                .is_some_and(|share| lost > 0 && share.reached_by(lost, self.whole[side]))
+                .is_some_and(|share| lost > 0 && share.reached_by(lost, self.whole[side] - self.late[side]))
                 .then_some(Ending::BreaksAt)
         }
     }

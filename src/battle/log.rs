@@ -90,14 +90,7 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
             true => format!("{} {}", possessive(&self.plan.armies[row.side].name), row.name),
             false => row.name.clone(),
         };
-        match self
-            .pieces
-            .get(self.plan.units.len()..=id)
-            .map(|shed| shed.iter().filter(|piece| piece.unit == unit).count())
-        {
-            None | Some(0) => name,
-            Some(number) => format!("{name} (splinter {number})"),
-        }
+        if id == unit as usize { name } else { format!("{name} (splinter {})", self.pieces[id].splinters) }
     }
 
     pub fn hero_name(&self, hero: usize) -> &str {

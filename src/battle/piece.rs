@@ -69,6 +69,8 @@ pub struct Piece<'a, R: Rules> {
     pub status: Status,
     pub facing: u32,
     pub(super) radar: u8,
+    /// How many splinters it has shed; or, for a splinter, which of them it is.
+    pub splinters: u8,
     /// Its place on its radar.
     pub slot: u16,
     /// It is of a mob, and has no orders or target: it goes for the nearest enemy, and nothing else.
@@ -82,6 +84,8 @@ pub struct Piece<'a, R: Rules> {
     pub has_routed: bool,
     /// It reached its `breaks_at`, and cannot rally.
     pub is_broken: bool,
+    /// It is not due until after the battle should have ended, so it is no part of its side's strength.
+    pub is_late: bool,
     pub state: R::State,
 }
 

@@ -196,6 +196,11 @@ impl Plan {
         if sides.clone().next().is_some() && sides.all(|side| side == ATTACKER) { ATTACKER } else { DEFENDER }
     }
 
+    /// The round by which the battle is due to end: at its limit, or when a side has survived long enough.
+    pub fn last_round(&self) -> i32 {
+        self.armies.iter().filter_map(|army| army.objectives.survive).fold(self.max_rounds, i32::min)
+    }
+
     /// The routes on foot while the gates in the bit set `open` are open.
     #[inline]
     pub fn by_land(&self, open: usize) -> &Routes {

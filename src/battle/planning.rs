@@ -12,9 +12,12 @@ use std::collections::HashMap;
 use std::sync::OnceLock;
 
 const MOST_UNITS_A_SIDE: i64 = 10_000;
+/// Every copy of a unit, and every line of a replay, holds a name.
+const LONGEST_NAME: usize = 500;
 
 impl Plan {
     pub fn new(setup: &Setup, tiling: Tiling, profiles: Vec<Profile>) -> Result<Self, Problems> {
+        check_names(setup)?;
         let units = muster(setup, &profiles)?;
         let homes = homes(setup)?;
         let ground = Ground::read(&setup.map, tiling, Lines::open_field(setup, &units, homes))?;
@@ -117,6 +120,18 @@ impl Plan {
             plan.warn_of_idle_settings(setup);
         }
         problems.or(plan)
+    }
+}
+
+fn check_names(setup: &Setup) -> Result<(), Problem> {
+    let units = setup.entries.iter().map(|entry| (&entry.name, entry.place_of("name")));
+    let heroes = setup.heroes.iter().map(|hero| (&hero.name, &hero.fields.place));
+    let sides = setup.sides.iter().zip(&setup.side_fields);
+    let armies = sides.filter_map(|(keys, fields)| Some((keys.name.as_ref()?, &fields.get("name")?.place)));
+    match units.chain(heroes).chain(armies).find(|(name, _)| name.chars().nth(LONGEST_NAME).is_some()) {
+        Some((_, place)) => Err(Problem::at(place, "this name is too long")
+            .help(format!("the limit is {LONGEST_NAME} letters; put the rest in `notes`"))),
+        None => Ok(()),
     }
 }
 

@@ -68,7 +68,7 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
         self.pieces.extend_from_slice(&self.fresh);
         self.order.iter_mut().for_each(|order| order.truncate(0));
         self.radars.iter_mut().for_each(Radar::clear);
-        (self.force, self.whole, self.has_withdrawn) = Default::default();
+        (self.force, self.whole, self.late, self.has_withdrawn, self.last_march) = Default::default();
         (self.round, self.last_attack, self.last_blood, self.is_unsettled, self.is_decided) = Default::default();
         let record = &mut self.record;
         (record.unit_turns, record.first_strike, record.first_blood, record.first_rout, record.stall) =

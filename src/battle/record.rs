@@ -51,6 +51,8 @@ pub enum Stall {
     StillFighting,
     NobodyHurt,
     NobodyInReach,
+    /// The armies had not met, and were still on their way.
+    StillMarching,
 }
 
 /// How a battle went for one side, as campaigns grade it.

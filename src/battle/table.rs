@@ -51,6 +51,7 @@ pub(super) fn enlist<'a, R: Rules>(plan: &Plan, rules: &'a R, id: usize, veteran
         facing: 0,
         radar: 0,
         slot: 0,
+        splinters: 0,
         is_simple: (entry.orders, entry.aim, plan.armies[unit.side].tactics)
             == (Orders::Advance, Aim::Nearest, Tactics::Blunt),
         flies: entry.profile.flies,
@@ -59,6 +60,7 @@ pub(super) fn enlist<'a, R: Rules>(plan: &Plan, rules: &'a R, id: usize, veteran
         has_heroes: !unit.heroes.is_empty(),
         has_routed: false,
         is_broken: false,
+        is_late: false,
         state: recruit.state,
     };
     piece.count_losses_from(recruit.health);
@@ -124,7 +126,9 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
             gate_rounds: vec![0; plan.gates.len()],
             whole: [0; 2],
             away: [0; 2],
+            late: [0; 2],
             has_withdrawn: [false; 2],
+            last_march: 0,
             last_attack: 0,
             last_blood: 0,
             is_unsettled: false,

@@ -134,6 +134,7 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
             let way = way(self);
             if self.go(id, way) {
                 self.face(id, goal, march - way.spent);
+                self.last_march = self.round;
                 return true;
             }
         }
@@ -146,6 +147,7 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         if self.pieces[id].delays.detour == 0 {
             let way = self.descend(id, Budget::WholeMove(march), heights).rest;
             if self.go(id, way) {
+                self.last_march = self.round;
                 return true;
             }
         }

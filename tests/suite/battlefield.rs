@@ -356,3 +356,29 @@ fn settings_that_cannot_do_what_they_seem_to_are_named() {
     let warnings = scenario.play(5).basis.warnings.join("\n");
     assert_says(&warnings, &["1 unit cannot come in 4 waves", "after the last round", "`wins_if.escape`"]);
 }
+
+#[test]
+fn troops_who_cannot_arrive_in_time_are_no_part_of_the_strength_at_which_an_army_breaks() {
+    let siege = example("configs/siege.toml").with("attacker.orders={ take = 'hall' }");
+    let wins = |changes: &str| siege.with(changes).play(2_000).outcomes.attacker;
+    let alone = wins("Oathsworn.copies=0");
+    for late in ["Oathsworn.arrives=99", "Oathsworn.arrives=10+1d4", "Oathsworn.arrives=999"] {
+        assert_same(alone, wins(&format!("Oathsworn.copies=10; {late}")));
+    }
+    assert!(wins("Oathsworn.copies=10; Oathsworn.arrives=10").low > alone.high);
+}
+
+#[test]
+fn a_frenzied_unit_is_named_as_the_reason_that_it_cannot_escape() {
+    let scenario = stage("warband", "attacker.wins_if.escape = 'Foot'", FOOT, POST).with("Foot.orders.escape=east");
+    assert_says(&scenario.with("Foot.abilities=frenzied").check().unwrap_err().to_string(), &["Foot is frenzied"]);
+    assert_says(&scenario.with("Foot.orders=hold").check().unwrap_err().to_string(), &["Foot has other orders"]);
+}
+
+#[test]
+fn armies_that_are_too_far_apart_are_told_from_those_that_stand_still() {
+    let scenario = stage("warband", "map.gap = 900", FOOT, FOOT);
+    let warnings = |scenario: &Scenario| scenario.play(5).basis.warnings.join(" ");
+    assert_says(&warnings(&scenario), &["cannot meet within `max_rounds`"]);
+    assert_says(&warnings(&scenario.with("attacker.orders=hold; defender.orders=hold")), &["orders to hold or guard"]);
+}

@@ -292,12 +292,22 @@ fn a_side_withdraws_abandons_the_field_and_is_pursued() {
     let riders = "{ name = 'Riders', count = 34, attack = 'none', cavalry = true, at = 'A1:A9' }";
     let defenders = [DUMMY.into(), other("Near", "W5"), other("Weak", "W7"), other("Far", "K1")].join(",");
     let scenario = turn("defender.withdraws_at = '10%'", &format!("{SLAYER},{riders}"), &defenders)
-        .with("max_rounds=50; Near.facing=e; Weak.facing=e; Weak.count=10");
+        .with("max_rounds=50; Near.facing=e; Weak.facing=e; Weak.count=10; Far.move=0");
     let fates = |scenario: &Scenario| ["Near", "Weak", "Far"].map(|name| destroyed(scenario, name).rate);
     assert_eq!(fates(&scenario), [0.0, 1.0, 1.0]);
     assert_eq!(fates(&scenario.with("Near.cavalry=true")), [0.0, 0.0, 1.0]);
     assert_eq!(fates(&scenario.with("Riders.copies=2")), [1.0; 3]);
     assert_rate(scenario.play(100).ended_by["withdrawal"], 1.0);
+}
+
+#[test]
+fn a_withdrawal_lasts_until_the_units_are_off_and_saves_men() {
+    let foot = |copies: u32| format!("{{ count = 34, skill = 4, armor = 6, melee = '3d6', copies = {copies} }}");
+    let to_the_end = stage("fuzion", "", &foot(7), &foot(6));
+    let lost = |scenario: &Scenario| scenario.play(BATTLES).sides.defender.casualties;
+    assert!(lost(&to_the_end.with("defender.withdraws_at=25%")).high < lost(&to_the_end).low);
+    let far = turn("defender.withdraws_at = '10%'", SLAYER, &[DUMMY.into(), other("Far", "K1")].join(","));
+    assert_eq!(destroyed(&far.with("max_rounds=50"), "Far").count, 0);
 }
 
 #[test]

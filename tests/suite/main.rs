@@ -9,6 +9,7 @@ mod errors;
 mod faults;
 mod fuzion;
 mod guide;
+mod limits;
 mod movement;
 mod rosters;
 mod server;

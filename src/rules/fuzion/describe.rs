@@ -130,7 +130,7 @@ impl Fuzion {
             (
                 self.has_reserves,
                 &format!(
-                    "A side that withdraws pulls back for one turn, and pursuit takes its weakest units first{limits}."
+                    "A side that withdraws pulls back until each unit is off the field or has got no nearer home for three turns, and pursuit takes its weakest units first{limits}."
                 ),
             ),
             (

@@ -87,6 +87,8 @@ pub struct State {
     fell_back_in: i32,
     /// Its last charge or melee attack: whom, and in which turn.
     last_engaged: (u32, i32),
+    /// The turns running in which it has got no nearer home, while its side withdraws.
+    pinned_turns: u8,
 }
 
 #[derive(Default)]
@@ -95,8 +97,7 @@ pub struct Scratch {
     actors: Vec<u32>,
     /// What the present phase has rolled, to be resolved at its end.
     blows: Vec<damage::Blow>,
-    /// The turn in which each side pulls back.
-    withdraws_in: [Option<i32>; 2],
+    is_withdrawing: [bool; 2],
     /// The present phase, until the log has named it.
     heading: Option<&'static str>,
 }
@@ -151,12 +152,13 @@ impl Rules for Fuzion {
             is_falling_back: false,
             fell_back_in: -1,
             last_engaged: (0, -1),
+            pinned_turns: 0,
         };
         Recruit { health: war_hits, men: count, state }
     }
 
     fn begin<L: Log>(battle: &mut Fight<'_, L>) {
-        battle.scratch.withdraws_in = [None; 2];
+        battle.scratch.is_withdrawing = [false; 2];
     }
 
     #[inline]

@@ -48,7 +48,7 @@ impl<L: Log> Fight<'_, L> {
             (Fuzion::reach(self, id), self.pieces[id].facing, self.pieces[id].side(), self.card(id).keys.spear);
         let target = if self.is_locked(id) {
             self.stand_and_fight(id, reach)
-        } else if self.scratch.withdraws_in[side] == Some(self.round) {
+        } else if self.scratch.is_withdrawing[side] {
             self.run_for(id, reach.march, self.plan.armies[side].home, Status::Reserve);
             None
         } else if let Some(target) = self.aim_in_place(id, reach) {
@@ -116,13 +116,17 @@ impl<L: Log> Fight<'_, L> {
         let wants_range = self.card(id).reach.close > 1
             && piece.orders == Orders::Advance
             && (piece.tactics != Tactics::Blunt || self.usable(id, Mode::Melee).is_none());
-        let is_leaving = matches!(piece.orders, Orders::Escape(_)) || self.scratch.withdraws_in[piece.side()].is_some();
-        if (wants_range || is_leaving)
-            && piece.is_standing()
-            && self.is_locked(id)
-            && self.at(self.hex_behind(id)).is_free()
-        {
+        let is_withdrawing = self.scratch.is_withdrawing[piece.side()];
+        let is_leaving = is_withdrawing || matches!(piece.orders, Orders::Escape(_));
+        if !((wants_range || is_leaving) && piece.is_standing() && self.is_locked(id)) {
+            return;
+        }
+        let behind = self.at(self.hex_behind(id));
+        if behind.is_free() {
             self.step_back(id);
+        } else if is_withdrawing && behind.is(Occupant::BORDER) && self.hexes_from_home(id, piece.pos) == 0 {
+            self.tell(|fight| format!("{} pulls back into the reserve.", fight.name(id)));
+            self.leave(id, Status::Reserve);
         }
     }
 

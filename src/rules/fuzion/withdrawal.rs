@@ -2,10 +2,13 @@
 
 use super::Fight;
 use crate::battle::{Log, Status};
+use crate::field::Pos;
 use crate::scenario::Tactics;
 
 /// If the lines have not met by this turn, the reserve goes in anyway.
 const LATEST_CALL: i32 = 6;
+/// A withdrawing unit is caught once it has got no nearer home for this many turns running.
+const CAUGHT_AFTER: u8 = 3;
 
 impl<L: Log> Fight<'_, L> {
     /// A mob throws its reserve in at once. Others keep it until the fighting starts, or the field is empty.
@@ -22,14 +25,14 @@ impl<L: Log> Fight<'_, L> {
 
     pub(super) fn decide_to_withdraw(&mut self) {
         for (side, keys) in self.rules.sides.iter().enumerate() {
-            let Some(share) = keys.withdraws_at.as_ref().filter(|_| self.scratch.withdraws_in[side].is_none()) else {
+            let Some(share) = keys.withdraws_at.as_ref().filter(|_| !self.scratch.is_withdrawing[side]) else {
                 continue;
             };
-            let pieces = self.pieces_of(side).map(|id| &self.pieces[id]);
+            let pieces = self.pieces_of(side).map(|id| &self.pieces[id]).filter(|piece| !piece.is_late);
             let (left, full) =
                 pieces.fold((0, 0), |sum, piece| (sum.0 + i64::from(piece.health), sum.1 + i64::from(piece.full)));
             if left < full && share.value.reached_by(full - left, full) {
-                self.scratch.withdraws_in[side] = Some(self.round + 1);
+                self.scratch.is_withdrawing[side] = true;
                 self.cancel_arrivals(side);
                 self.tell(|fight| {
                     format!(
@@ -42,11 +45,33 @@ impl<L: Log> Fight<'_, L> {
         }
     }
 
-    /// A side withdraws when its turn of pulling back is over, or when all that it has left is in the reserve.
+    pub(super) fn hexes_from_home(&self, id: usize, pos: Pos) -> i32 {
+        let (plan, piece) = (self.plan, &self.pieces[id]);
+        let home = plan.armies[piece.side()].home as usize;
+        plan.by_land(self.open_gates).to_zone(&plan.map, home, &plan.zones[home].cells).heights[plan.map.index(pos)]
+    }
+
+    /// Counts the turns for which each unit of a withdrawing side has been pinned. True if all on the field are caught.
+    fn is_everyone_off_or_caught(&mut self, side: usize) -> bool {
+        let mut are_all_caught = true;
+        for index in 0..self.order[side].len() {
+            let id = self.order[side][index] as usize;
+            let piece = &self.pieces[id];
+            if piece.is_on_field() {
+                let is_nearer = self.hexes_from_home(id, piece.pos) < self.hexes_from_home(id, piece.state.turn.from);
+                let pinned_turns = if is_nearer { 0 } else { CAUGHT_AFTER.min(piece.state.pinned_turns + 1) };
+                self.state(id).pinned_turns = pinned_turns;
+                are_all_caught &= pinned_turns == CAUGHT_AFTER;
+            }
+        }
+        are_all_caught
+    }
+
+    /// A side withdraws once it has pulled back all that it can, or when all that it has left is in the reserve.
     pub(super) fn complete_withdrawals(&mut self) {
-        let leaves = [0, 1].map(|side| {
-            self.scratch.withdraws_in[side] == Some(self.round)
-                || (self.radars[side].is_empty() && !self.expects_help(side))
+        let leaves = [0, 1].map(|side| match self.scratch.is_withdrawing[side] {
+            true => self.is_everyone_off_or_caught(side) || self.round == self.plan.max_rounds,
+            false => self.radars[side].is_empty() && !self.expects_help(side),
         });
         for side in (0..2).filter(|&side| leaves[side]) {
             self.tell(|fight| {

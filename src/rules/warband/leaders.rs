@@ -73,7 +73,9 @@ impl<L: Log> Fight<'_, L> {
         self.set_health(id, LARGEST_WITHOUT_LEADER, LARGEST_WITHOUT_LEADER);
         self.pieces[id].count_losses_from(LARGEST_WITHOUT_LEADER);
         self.state(id).quarters_fallen = 0;
-        for shed in (LARGEST_WITHOUT_LEADER..parent.health).step_by(LARGEST_WITHOUT_LEADER as usize) {
+        let sheds = (LARGEST_WITHOUT_LEADER..parent.health).step_by(LARGEST_WITHOUT_LEADER as usize);
+        self.find_room_beside(id, sheds.len());
+        for shed in sheds {
             let size = (parent.health - shed).min(LARGEST_WITHOUT_LEADER);
             let state = State { morale, events: Events::default(), quarters_fallen: 0, ..parent.state };
             let status = if morale == Morale::Routed { Status::Routed } else { Status::Standing };
