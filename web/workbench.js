@@ -259,7 +259,7 @@ function drawSide(side, schema, library) {
 }
 
 function drawForms() {
-  const [forms, focused] = [state.forms, document.activeElement.id];
+  const [forms, focused] = [state.forms, document.activeElement?.id];
   if (!forms)
     return ($("armies").replaceChildren("Mend the text to get the forms back."), $("settings").replaceChildren());
   const { schema, library } = state.systems[forms.rules];
@@ -289,11 +289,11 @@ function drawForms() {
 }
 
 const tabs = [...document.querySelectorAll("button")].filter((tab) => tab.dataset.tab);
-/** @type {(name: string) => void} */
+/** @type {(name?: string) => void} */
 function showTab(name) {
   for (const tab of tabs) {
     tab.ariaPressed = String(tab.dataset.tab === name);
-    $(tab.dataset.tab).hidden = tab.dataset.tab !== name;
+    $(String(tab.dataset.tab)).hidden = tab.dataset.tab !== name;
   }
 }
 

@@ -4,7 +4,11 @@ on:
   push:
     tags: ["v*"]
 permissions:
-  contents: write
+  contents: read
+env:
+  RUSTUP_TOOLCHAIN: "1.100"
+  # Otherwise the program needs the Visual C++ runtime to be installed.
+  CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
 jobs:
   build:
     strategy:
@@ -19,8 +23,10 @@ jobs:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v4
-      - run: rustup update stable && rustup target add ${{ matrix.target }}
+      - uses: actions/checkout@v7
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target ${{ matrix.target }}
+      - name: Check that this system plays the same battles
+        run: cargo test --locked --release --target ${{ matrix.target }} --test suite signatures
       - run: cargo install --locked --path . --target ${{ matrix.target }} --root dist
       - name: Try it
         run: dist/bin/evenfield new battle.toml && dist/bin/evenfield run battle.toml
@@ -28,15 +34,17 @@ jobs:
         run: |
           cp -r README.md LICENSE-* configs docs dist/bin/
           cd dist/bin && 7z a ../../evenfield-${{ matrix.target }}.zip .
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.target }}
           path: evenfield-*.zip
   publish:
     needs: build
+    permissions:
+      contents: write
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - run: gh release create "$GITHUB_REF_NAME" evenfield-*.zip --repo "$GITHUB_REPOSITORY" --generate-notes
