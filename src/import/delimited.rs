@@ -1,5 +1,6 @@
 //! CSV and TSV, with whichever separator makes a header row.
 
+use super::allowance::{Allowance, MOST_CELLS};
 use super::sheet::{Content, Row, Sheet};
 use crate::input::Problem;
 
@@ -13,10 +14,8 @@ fn records(text: &str, separator: u8) -> impl Iterator<Item = csv::StringRecord>
 }
 
 fn row(number: usize, record: &csv::StringRecord) -> Row {
-    Row {
-        number,
-        cells: record.iter().enumerate().filter_map(|(column, text)| Some((column, Content::text(text)?))).collect(),
-    }
+    let filled = record.iter().enumerate().filter_map(|(column, text)| Some((column, Content::text(text)?)));
+    Row { number, cells: filled.take(MOST_CELLS + 1).collect() }
 }
 
 /// The separator that gives the widest header, and that header's width.
@@ -30,18 +29,24 @@ fn separator(text: &str) -> Option<(u8, usize)> {
 
 /// The rows from the header on; none if there is no header.
 pub fn read(name: &str, text: &str) -> Result<Sheet, Problem> {
-    let text = &text.replace("\r\n", "\n").replace('\r', "\n");
+    let is_ended = text.ends_with(['\r', '\n']);
+    // The added line break ends up inside any cell whose quotes are still open.
+    let text = &(text.replace("\r\n", "\n").replace('\r', "\n") + "\n");
     let mut sheet = Sheet { name: name.into(), rows: Vec::new() };
     let Some((separator, headings)) = separator(text) else { return Ok(sheet) };
-    let (mut widths, mut last_row) = (Vec::new(), "");
+    let (mut widths, mut allowance) = (Vec::new(), Allowance::new(name));
     for record in records(text, separator) {
         let position = record.position().cloned().unwrap_or_else(csv::Position::new);
         let rest = &text[position.byte() as usize..];
         // The reader puts a record's position before any blank lines that come first.
         let blank_lines = rest.bytes().take_while(|&byte| byte == b'\n').count();
         let row = row(position.line() as usize - 1 + blank_lines, &record);
+        row.cells.iter().try_for_each(|(_, content)| allowance.spend(content, 1))?;
+        if let Some(column) = record.iter().position(|cell| runs_on(cell, rest)) {
+            let help = "close it; if the file was cut short, save it again";
+            return Err(Problem::at(&sheet.place(&row, column), "a quotation mark here is never closed").help(help));
+        }
         if !row.cells.is_empty() && (row.is_header() || !sheet.rows.is_empty()) {
-            last_row = rest;
             widths.push(record.len());
             sheet.rows.push(row);
         }
@@ -49,11 +54,7 @@ pub fn read(name: &str, text: &str) -> Result<Sheet, Problem> {
     let place = |index: usize, column: usize| sheet.place(&sheet.rows[index], column);
     let last = widths.len() - 1;
     let end = place(last, widths[last] - 1);
-    if has_unclosed_quote(last_row.trim_start(), separator) {
-        let help = "close it; if the file was cut short, save it again";
-        return Err(Problem::at(&end, "a quotation mark here is never closed").help(help));
-    }
-    if widths[last] < headings && !text.ends_with('\n') && widths[..last].iter().all(|&width| width >= headings) {
+    if widths[last] < headings && !is_ended && widths[..last].iter().all(|&width| width >= headings) {
         let cells = widths[last];
         let message =
             format!("the last row stops after {cells} of {headings} cells, so the file may have been cut short");
@@ -69,7 +70,7 @@ pub fn read(name: &str, text: &str) -> Result<Sheet, Problem> {
     Ok(sheet)
 }
 
-fn has_unclosed_quote(row: &str, separator: u8) -> bool {
-    let opens_a_cell = row.starts_with('"') || row.contains(&format!("{}\"", char::from(separator)));
-    opens_a_cell && row.matches('"').count() % 2 == 1
+/// Whether a cell has swallowed a line break without being properly quoted in the `text` that starts at its row.
+fn runs_on(cell: &str, text: &str) -> bool {
+    cell.contains('\n') && !text.contains(&format!("\"{}\"", cell.replace('"', "\"\"")))
 }

@@ -1,5 +1,6 @@
 //! Rosters: spreadsheets, monster files and TOML, read into the same positioned values that a scenario holds.
 
+mod allowance;
 mod delimited;
 mod monsters;
 mod sheet;
@@ -8,7 +9,9 @@ mod workbook;
 use std::collections::HashMap;
 use std::path::Path;
 
-use crate::input::{Elsewhere, Key, Node, Place, Problem, Problems, Shape, decode, parse_toml, same_name};
+use crate::input::{
+    Elsewhere, Key, Node, Place, Problem, Problems, Shape, decode, parse_toml, same_name, visible_toml,
+};
 
 /// The rule system that a roster is read for.
 pub struct Target<'a> {
@@ -76,7 +79,7 @@ impl Roster {
         for (key, fields) in &self.types {
             let table: toml_edit::Table =
                 fields.entries().iter().map(|(field, value)| (&field.name, value.to_toml())).collect();
-            types.insert(&key.name, table.into());
+            types.insert_formatted(&visible_toml(&key.name), table.into());
         }
         let mut document = toml_edit::DocumentMut::new();
         document.insert("rules", rules.into());

@@ -4,11 +4,18 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{Roster, Target};
-use crate::input::{Key, Kind, Node, Place, Problem, Problems, Shape, Step, Value, canonical, whole_number};
+use crate::input::{
+    Key, Kind, Node, Place, Problem, Problems, Shape, Step, Value, as_thousands, canonical, whole_number,
+};
 
 /// The longest list that numbered columns may make.
 const LONGEST_LIST: usize = 20;
 const MOST_COLUMNS: usize = 1_000;
+/// How spreadsheets show a formula's error, and so how it comes out in CSV. LibreOffice also has `Err:502` and the like.
+const ERRORS: [&str; 10] =
+    ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!", "#SPILL!", "#CALC!", "#ERROR!"];
+
+pub const ERROR: Content = Content::Spoilt { what: "a formula's error", remedy: "mend the formula, or type the value" };
 
 /// The cells that are not empty, by row and then by column.
 pub struct Sheet {
@@ -25,6 +32,12 @@ pub struct Row {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Content {
     Text(String),
+    /// What a workbook stores as a number, so that its point is surely a decimal point.
+    Number {
+        digits: String,
+        /// It is the result of a formula such as `=6/1`, which may never have been meant as one.
+        is_quotient: bool,
+    },
     /// Something that cannot be trusted to be what was meant.
     Spoilt {
         what: &'static str,
@@ -38,11 +51,13 @@ impl Content {
         let text = text.replace('\u{a0}', " ");
         let text =
             text.trim_matches(|letter: char| letter.is_whitespace() || "\u{200b}\u{feff}\u{1a}".contains(letter));
-        (!text.is_empty()).then(|| Self::Text(text.into()))
+        let is_error =
+            ERRORS.contains(&text) || text.strip_prefix("Err:").is_some_and(|code| code.parse::<u16>().is_ok());
+        (!text.is_empty()).then(|| if is_error { ERROR } else { Self::Text(text.into()) })
     }
 
-    fn as_text(&self) -> Option<&str> {
-        if let Self::Text(text) = self { Some(text) } else { None }
+    pub fn as_text(&self) -> Option<&str> {
+        if let Self::Text(text) | Self::Number { digits: text, .. } = self { Some(text) } else { None }
     }
 
     fn is(&self, word: &str) -> bool {
@@ -154,7 +169,7 @@ impl Sheet {
     }
 
     fn read_row(&self, row: &Row, columns: &Columns<'_>, problems: &mut Problems) -> Option<(Key, Node)> {
-        let mut fields = Node::table(self.place(row, row.cells[0].0));
+        let (mut fields, mut is_whole) = (Node::table(self.place(row, row.cells[0].0)), true);
         for (number, content) in &row.cells {
             let place = self.place(row, *number);
             let stored = match (columns.get(number), content) {
@@ -165,11 +180,24 @@ impl Sheet {
                 (_, Content::Spoilt { what, remedy }) => {
                     Err(Problem::at(&place, format!("this cell holds {what}")).help(*remedy))
                 }
-                (Some(Some(column)), Content::Text(text)) => {
-                    typed(text, column.shape, place).map_or(Ok(()), |value| store(&mut fields, &column.steps, value))
+                (Some(Some(column)), Content::Number { digits, is_quotient: true })
+                    if matches!(column.shape.kind(), Some(Kind::Notation(_))) =>
+                {
+                    Err(Problem::at(
+                        &place,
+                        format!("the spreadsheet took this cell for a division, and made it {digits}"),
+                    )
+                    .help("format the cell as text, and type its value again"))
+                }
+                (Some(Some(column)), _) => {
+                    typed(content, column.shape, place).map_or(Ok(()), |value| store(&mut fields, &column.steps, value))
                 }
             };
-            problems.keep(stored);
+            is_whole &= problems.keep(stored).is_some();
+        }
+        if !is_whole && fields.get("name").is_none() {
+            // The cell that was refused may be its name.
+            return None;
         }
         drop_gaps(&mut fields);
         let name = fields
@@ -188,14 +216,18 @@ impl Sheet {
 }
 
 /// A cell's text as the value that TOML would give, so that `import` prints numbers as numbers. A dash is empty.
-fn typed(text: &str, shape: &Shape, place: Place) -> Option<Node> {
+fn typed(content: &Content, shape: &Shape, place: Place) -> Option<Node> {
+    let text = content.as_text()?;
+    let may_be_thousands = matches!(content, Content::Text(_)) && as_thousands(text).is_some();
     let value = match (shape.kind(), whole_number(text), canonical(text).as_str()) {
         (Some(Kind::Text), ..) => Value::Text(text.into()),
         (.., "" | "–" | "—" | "n/a") => return None,
         (Some(Kind::Flag), _, "true" | "yes") => Value::Flag(true),
         (Some(Kind::Flag), _, "false" | "no") => Value::Flag(false),
         (_, Some(number), _) => Value::Whole(number),
-        (Some(Kind::Decimal { .. }), ..) => text.parse().map_or_else(|_| Value::Text(text.into()), Value::Decimal),
+        (Some(Kind::Decimal { .. }), ..) if !may_be_thousands => {
+            text.replace(',', ".").parse().map_or_else(|_| Value::Text(text.into()), Value::Decimal)
+        }
         _ => Value::Text(text.into()),
     };
     Some(Node { value, place })

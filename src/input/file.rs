@@ -9,7 +9,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::node::Source;
-use super::{Key, Node, Place, Problem, Problems, Value};
+use super::{Key, Node, Place, Problem, Problems, Value, as_thousands};
 
 /// The most bytes that an input file may hold, or unpack to.
 pub const LARGEST_FILE: u64 = 64 << 20;
@@ -98,6 +98,10 @@ fn convert(spanned: &Spanned<DeValue<'_>>, place: Locate<'_>) -> Node {
         DeValue::String(text) => Value::Text(text.to_string()),
         DeValue::Integer(number) => i64::from_str_radix(number.as_str(), number.radix())
             .map_or_else(|_| Value::Text(number.to_string()), Value::Whole),
+        // Whoever types `1.200` may well mean 1200, so its field must see how it was written.
+        DeValue::Float(number) if as_thousands(number.as_str()).is_some_and(|large| large.is_multiple_of(10)) => {
+            Value::Text(number.as_str().into())
+        }
         DeValue::Float(number) => Value::Decimal(number.as_str().parse().unwrap_or(f64::NAN)),
         DeValue::Boolean(flag) => Value::Flag(*flag),
         DeValue::Datetime(date) => Value::Text(date.to_string()),

@@ -4,8 +4,12 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::visible_toml;
+
 /// A named text that values were read from: a file, or an option on the command line.
-#[derive(Debug, PartialEq)]
+///
+/// It is `Eq` so that two `Arc`s of the same one compare without reading the text.
+#[derive(Debug, PartialEq, Eq)]
 pub struct Source {
     pub name: String,
     pub text: String,
@@ -64,7 +68,11 @@ pub fn column_letters(column: usize) -> String {
 
 /// Whether two of the GM's names are the same, in any letter case.
 pub fn same_name(a: &str, b: &str) -> bool {
-    a.trim().chars().flat_map(char::to_lowercase).eq(b.trim().chars().flat_map(char::to_lowercase))
+    let (a, b) = (a.trim(), b.trim());
+    if a.is_ascii() && b.is_ascii() {
+        return a.eq_ignore_ascii_case(b);
+    }
+    a.chars().flat_map(char::to_lowercase).eq(b.chars().flat_map(char::to_lowercase))
 }
 
 /// What a name is filed under, so that the [same name](same_name) finds it.
@@ -198,7 +206,7 @@ impl Node {
             Value::Flag(flag) => (*flag).into(),
             Value::Whole(number) => (*number).into(),
             Value::Decimal(number) => (*number).into(),
-            Value::Text(text) => text.into(),
+            Value::Text(text) => visible_toml(text),
             Value::List(items) => items.iter().map(Self::to_toml).collect(),
             Value::Table(entries) => entries.iter().map(|(key, node)| (&key.name, node.to_toml())).collect(),
         }

@@ -58,6 +58,8 @@ impl fmt::Display for Problem {
     }
 }
 
+impl std::error::Error for Problem {}
+
 /// Every mistake that was found in the input.
 #[derive(Clone, Debug, Default)]
 pub struct Problems(pub Vec<Problem>);
@@ -65,7 +67,7 @@ pub struct Problems(pub Vec<Problem>);
 impl Problems {
     /// Adds a mistake once, however many units share the line that holds it.
     pub(crate) fn add(&mut self, problem: Problem) {
-        if self.0.len() <= MOST_SHOWN && !self.0.contains(&problem) {
+        if !self.is_full() && !self.0.contains(&problem) {
             self.0.push(problem);
         }
     }
@@ -87,6 +89,11 @@ impl Problems {
     /// Whether none was found.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
+    }
+
+    /// Whether there are more than will be shown, so that looking further is wasted.
+    pub(crate) fn is_full(&self) -> bool {
+        self.0.len() > MOST_SHOWN
     }
 
     /// The value, unless a mistake was noted on the way to it.
@@ -112,7 +119,7 @@ impl fmt::Display for Problems {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let shown: Vec<String> = self.0.iter().take(MOST_SHOWN).map(Problem::to_string).collect();
         out.write_str(&shown.join("\n\n"))?;
-        if self.0.len() > MOST_SHOWN {
+        if self.is_full() {
             write!(out, "\n\nThese are the first {MOST_SHOWN} mistakes. Mend them to see the rest.")?;
         }
         Ok(())

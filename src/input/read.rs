@@ -43,10 +43,16 @@ pub fn whole_number(text: &str) -> Option<i64> {
     digits.unwrap_or(&text).parse().ok()
 }
 
-/// A number with a decimal point or a decimal comma. `1,500` is not one, since it may mean either.
+/// A number with a decimal point or a decimal comma.
 fn decimal_number(text: &str) -> Option<f64> {
-    let ambiguous = text.split_once(',').is_some_and(|(whole, rest)| rest.len() == 3 && whole != "0");
-    text.trim().replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite() && !ambiguous)
+    text.trim().replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+/// What `1.200` or `1,200` means to those who mark thousands so; `None` for any other form.
+pub fn as_thousands(text: &str) -> Option<u32> {
+    let (thousands, rest) = text.trim().trim_start_matches('+').split_once(['.', ','])?;
+    let is_grouped = (1..=3).contains(&thousands.len()) && !thousands.starts_with('0') && rest.len() == 3;
+    format!("{thousands}{rest}").parse().ok().filter(|_| is_grouped)
 }
 
 /// A whole number from `LEAST` to `MOST`.
@@ -83,6 +89,14 @@ impl<const LEAST: i32, const MOST: i32> Read for Decimal<LEAST, MOST> {
 
     fn read(node: &Node) -> Result<f64, Problem> {
         let in_range = |number: &f64| (f64::from(LEAST)..=f64::from(MOST)).contains(number);
+        if let Value::Text(text) = &node.value
+            && let Some(large) = as_thousands(text).map(f64::from).filter(in_range)
+        {
+            let small = large / 1e3;
+            let plainly = if large % 10.0 == 0.0 { small.to_string() } else { format!("{small}0") };
+            return Err(Problem::at(&node.place, format!("`{text}` could mean {large} or {small}"))
+                .help(format!("write {large} or {plainly}")));
+        }
         let wanted = format!("a number from {LEAST} to {MOST}");
         node.parse(&wanted, "write it without thousands separators or units, such as 2.5", |text| {
             decimal_number(text).filter(in_range)

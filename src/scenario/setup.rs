@@ -96,6 +96,9 @@ impl Setup {
         let mut placed = vec![false; setup.heroes.len()];
         for side in 0..SIDES.len() {
             for written in scenario.entries(side) {
+                if problems.is_full() {
+                    break;
+                }
                 let entry = setup.read_entry(scenario, side, written, &mut placed);
                 setup.entries.extend(problems.keep(entry));
             }

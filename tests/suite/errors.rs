@@ -152,3 +152,20 @@ fn empty_huge_binary_and_deeply_nested_files_are_refused() {
     }
     assert!(!desk.path("reports").exists());
 }
+
+#[test]
+fn a_point_that_may_mark_thousands_is_refused() {
+    let unit = |fields: &str| text("warband", "", "{ count = 9 }", &format!("{{ {fields} }}"));
+    assert_says(&refusal(&unit("count = 9.000")), &["`9.000` is not a whole number"]);
+    assert_says(&refusal(&unit("count = 9, cost = 1.200")), &["could mean 1200 or 1.2", "test.toml:3"]);
+    assert!(parse(&unit("count = 9, cost = 2.125")).check().is_ok());
+}
+
+#[test]
+fn the_search_for_misspelt_types_stops_at_those_that_are_shown() {
+    let types: String = (0..10_000).map(|number| format!("types.pike{number}.count = 9\n")).collect();
+    let units: String = (0..10_000).map(|number| format!("{{ type = 'pkie{number}' }},\n")).collect();
+    let message = refusal(&text("warband", &types, &units, "{ count = 9 }"));
+    assert!(message.contains("did you mean `pike0`") && message.ends_with("Mend them to see the rest."));
+    assert_eq!(message.matches("there is no type").count(), 100);
+}

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use rust_xlsxwriter::{Format, Workbook};
+use rust_xlsxwriter::{Format, Formula, Workbook};
 
 use crate::support::*;
 
@@ -275,4 +275,145 @@ fn a_blank_name_counts_as_none() {
     let roster = desk.run("import monsters.json");
     assert_eq!(roster.matches("[types.").count(), 1, "{roster}");
     assert_eq!(stage("warband", "name = ' '", "{ count = 9 }", "{ count = 9 }").play(1).basis.scenario, "test");
+}
+
+/// A d20 workbook of one type, whose bonus and cost are these formulas with these results.
+fn with_formulas(bonus: [&str; 2], cost: [&str; 2]) -> Vec<u8> {
+    let mut workbook = Workbook::new();
+    let sheet = workbook.add_worksheet();
+    sheet.write_row(0, 0, ["name", "melee.damage", "melee.bonus", "cost"]).unwrap();
+    sheet.write_row(1, 0, ["Guard", "1d6"]).unwrap();
+    for (column, [formula, result]) in [(2, bonus), (3, cost)] {
+        sheet.write_formula(1, column, Formula::new(formula).set_result(result)).unwrap();
+    }
+    workbook.save_to_buffer().unwrap()
+}
+
+#[test]
+fn iterative_bonuses_are_not_divided_but_a_cost_may_be() {
+    let desk = Desk::new();
+    for (typed, result) in [("+4/-1", "-4"), ("+6/+1", "6"), ("-1/-6", "0.1667"), ("+5/+0", "#DIV/0!")] {
+        desk.write("a.xlsx", with_formulas([typed, result], ["17/8", "2.125"]));
+        assert_says(&desk.run("import a.xlsx"), &[&format!("bonus = \"{typed}\""), "cost = 2.125"]);
+    }
+    desk.write("a.xlsx", with_formulas(["6/1", "6"], ["1+1", "2"]));
+    assert_says(&desk.refusal("import a.xlsx"), &["cell C2", "for a division"]);
+}
+
+#[test]
+fn a_cost_that_may_be_in_thousands_is_refused() {
+    let desk = Desk::new();
+    let with_cost = |cost: &str| desk.write("a.csv", format!("name;count;cost\nPikes;9;{cost}\n"));
+    for cost in ["1.200", "1,200", "+1.200"] {
+        assert_says(&with_cost(cost).refusal("import a.csv"), &["cell C2", "write 1200 or 1.2"]);
+    }
+    assert_says(&with_cost("2.125").refusal("import a.csv"), &["write 2125 or 2.1250"]);
+    for (cost, read) in [("2.1250", "2.125"), ("0.125", "0.125"), ("1,20", "1.2"), ("1200", "1200")] {
+        assert!(with_cost(cost).run("import a.csv").ends_with(&format!("cost = {read}\n")));
+    }
+}
+
+/// An ods file with a sheet for each style and first cell. The style `off` is hidden.
+fn ods_of(sheets: &[(&str, &str)]) -> Vec<u8> {
+    let cell = |text: &str| format!("<table:table-cell><text:p>{text}</text:p></table:table-cell>");
+    let row = |cells: String| format!("<table:table-row>{cells}</table:table-row>");
+    let sheet = |(style, first): &(&str, &str)| {
+        let first = if first.starts_with('<') { first.to_string() } else { cell(first) };
+        let rows = row(cell("name") + &cell("count")) + &row(first + &cell("9"));
+        format!("<table:table table:name='{style}' table:style-name='{style}'>{rows}</table:table>")
+    };
+    let style = |(name, display)| {
+        format!("<style:style style:name='{name}'><style:table-properties table:display='{display}'/></style:style>")
+    };
+    let content = [("on", true), ("off", false)].map(style).concat() + &sheets.iter().map(sheet).collect::<String>();
+    zip(&[("content.xml", content.as_bytes())])
+}
+
+#[test]
+fn a_hidden_sheet_is_not_read() {
+    let desk = Desk::new();
+    let roster = desk.write("a.ods", ods_of(&[("off", "Old"), ("on", "New")])).run("import a.ods");
+    assert!(roster.contains("types.New") && !roster.contains("Old"), "{roster}");
+}
+
+#[test]
+fn a_formulas_error_is_not_a_name() {
+    let desk = Desk::new();
+    let error = "<table:table-cell office:value-type='string' calcext:value-type='error'><text:p>#BEZUG!</text:p></table:table-cell>";
+    for (file, bytes) in [
+        ("a.ods", ods_of(&[("on", error)])),
+        ("a.csv", "name,count\n#REF!,9\n".into()),
+        ("a.csv", "name,count\nErr:502,9\n".into()),
+    ] {
+        let message = desk.write(file, bytes).refusal(&format!("import {file}"));
+        assert_says(&message, &["cell A2", "a formula's error"]);
+        assert_eq!(message.matches("help:").count(), 1, "{message}");
+    }
+}
+
+#[test]
+fn an_inch_mark_is_text_but_a_stray_quote_may_not_swallow_a_row() {
+    let desk = Desk::new();
+    let with_rows = |rows: &str| desk.write("a.csv", format!("name,count,notes\n{rows}"));
+    assert_says(&with_rows("\"Guard, town\",9,moves 6\"\n").run("import a.csv"), &["notes = 'moves 6\"'"]);
+    assert_says(&with_rows("A,9,\"6\"\"\ntall\"").run("import a.csv"), &[r#"notes = "6\"\ntall""#]);
+    for rows in ["A,9,\"tall\nB,9,\"short\"\nC,9,\n", "A,9,\"tall"] {
+        assert_says(&with_rows(rows).refusal("import a.csv"), &["cell C2", "never closed"]);
+    }
+}
+
+#[test]
+fn a_spreadsheet_of_too_many_cells_is_refused() {
+    let desk = Desk::new();
+    let mut workbook = Workbook::new();
+    let long = "x".repeat(32_000);
+    workbook.add_worksheet().write_column(0, 0, std::iter::repeat_n(long.as_str(), 2_000)).unwrap();
+    let repeated = "<table:table-cell table:number-columns-repeated='250000'><text:p>A</text:p></table:table-cell>";
+    for (file, bytes) in [
+        ("a.csv", format!("name,count\n{}", "A,9\n".repeat(125_000)).into()),
+        ("a.xlsx", workbook.save_to_buffer().unwrap()),
+        ("a.ods", ods_of(&[("on", repeated)])),
+    ] {
+        assert_says(&desk.write(file, bytes).refusal(&format!("import {file} --rules d20")), &["250,000 filled cells"]);
+    }
+}
+
+/// The type that a monster with these keys is imported as.
+fn imported(mut monster: serde_json::Value) -> toml::Value {
+    (monster["name"], monster["armor_class"], monster["hit_points"]) = ("M".into(), 12.into(), 7.into());
+    let roster: toml::Table = Desk::new().write("a.json", monster.to_string()).run("import a.json").parse().unwrap();
+    roster["types"]["M"].clone()
+}
+
+#[test]
+fn undead_constructs_and_whatever_cannot_be_frightened_are_fearless() {
+    use serde_json::json;
+    let with_trait = |text: &str| json!({ "special_abilities": [{ "name": "Grim", "desc": text }] });
+    for (monster, is_fearless) in [
+        (json!({ "type": "undead" }), true),
+        (json!({ "type": "Construct" }), true),
+        (json!({ "type": "swarm of Tiny undead" }), true),
+        (json!({ "condition_immunities": "charmed, frightened" }), true),
+        (json!({ "condition_immunities": [{ "index": "frightened", "name": "Frightened" }] }), true),
+        (with_trait("The beast can't be charmed or frightened."), true),
+        (with_trait("The beast can't be frightened while it can see an ally."), false),
+        (with_trait("The knight has advantage on saving throws against being frightened."), false),
+        (json!({ "type": "humanoid", "condition_immunities": "poisoned" }), false),
+    ] {
+        assert_eq!(imported(monster.clone()).get("fearless"), is_fearless.then_some(&true.into()), "{monster}");
+    }
+}
+
+#[test]
+fn the_rider_of_an_attack_that_is_passed_over_is_listed_as_left_out() {
+    let attack = |name: &str, hit: &str| serde_json::json!({ "name": name, "desc": format!("+2\u{a0}to hit, reach 5 ft. Hit: {hit}") });
+    let actions = [
+        attack("Bite", "9 (2d6 + 2) piercing damage."),
+        attack("Claws", "2 (1d4) slashing damage and the foe is paralyzed."),
+        attack("Bite (Recharge 6)", "35 (10d6) piercing damage."),
+    ];
+    assert_eq!(
+        imported(serde_json::json!({ "actions": actions }))["not_modelled"],
+        vec!["Bite (Recharge 6)", "what a hit with its claws does besides damage (paralyzed)"].into()
+    );
 }

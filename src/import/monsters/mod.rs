@@ -4,7 +4,7 @@ mod multiattack;
 mod prose;
 
 use multiattack::{Routine, best_routine, number};
-use prose::{Attack, attacks};
+use prose::{Attack, attacks, is_never_frightened, weapon};
 use serde_json::{Value as Json, json};
 
 use super::Roster;
@@ -47,7 +47,7 @@ pub fn read(name: &str, text: &str) -> Result<Roster, Problem> {
     let mut roster = Roster::default();
     for (index, item) in one_or_many(list).iter().enumerate() {
         let monster = Monster(item.get("fields").unwrap_or(item));
-        let title = monster.name().map_or_else(|| format!("Item {}", index + 1), String::from);
+        let title = monster.name().map_or_else(|| format!("Item {}", index + 1), spaced);
         match monster.fields() {
             Ok(fields) => {
                 let place = Place::Named(format!("{name}, {title}").into());
@@ -67,6 +67,11 @@ pub fn read(name: &str, text: &str) -> Result<Roster, Problem> {
     }
 }
 
+/// Text that was copied from a web page has no-break spaces.
+fn spaced(text: &str) -> String {
+    text.replace('\u{a0}', " ")
+}
+
 fn one_or_many(json: &Json) -> &[Json] {
     json.as_array().map_or(std::slice::from_ref(json), Vec::as_slice)
 }
@@ -81,6 +86,7 @@ fn node(json: &Json, place: &Place) -> Node {
                 .collect(),
         ),
         Json::String(text) => Value::Text(text.clone()),
+        Json::Bool(flag) => Value::Flag(*flag),
         other => Value::Whole(other.as_i64().unwrap_or_default()),
     };
     Node { value, place: place.clone() }
@@ -98,6 +104,12 @@ struct Paragraph {
     text: String,
 }
 
+impl Paragraph {
+    fn is_at_will(&self) -> bool {
+        !self.name.contains("Recharge") && !self.name.contains("/Day")
+    }
+}
+
 struct Monster<'a>(&'a Json);
 
 impl Monster<'_> {
@@ -110,7 +122,7 @@ impl Monster<'_> {
     }
 
     fn paragraphs(&self, part: &str) -> Result<Vec<Paragraph>, &'static str> {
-        let text = |item: &Json, key: &str| item[key].as_str().unwrap_or_default().to_owned();
+        let text = |item: &Json, key: &str| spaced(item[key].as_str().unwrap_or_default());
         let paragraph = |item: &Json| Paragraph { name: text(item, "name"), text: text(item, "desc") };
         Ok(self.part(part)?.as_array().into_iter().flatten().take(MOST_PARAGRAPHS).map(paragraph).collect())
     }
@@ -124,6 +136,16 @@ impl Monster<'_> {
 
     fn name(&self) -> Option<&str> {
         self.0["name"].as_str().map(str::trim).filter(|name| !name.is_empty())
+    }
+
+    /// Undead and constructs, and whatever cannot be frightened.
+    fn is_fearless(&self, traits: &[Paragraph]) -> bool {
+        // The formats give each of these as text, as an object, or as a list of either.
+        let mentions = |part: &str, word: &str| self.0[part].to_string().to_lowercase().contains(word);
+        mentions("type", "undead")
+            || mentions("type", "construct")
+            || mentions("condition_immunities", "frightened")
+            || traits.iter().any(|part| is_never_frightened(&part.text))
     }
 
     /// The error is what it lacks.
@@ -142,8 +164,10 @@ impl Monster<'_> {
         fields["initiative"] = (leading_number(&self.0["dexterity"]).unwrap_or(10).clamp(0, 100) / 2 - 5).into();
 
         let (actions, traits) = (self.paragraphs("actions")?, self.paragraphs("special_abilities")?);
-        let at_will =
-            actions.iter().filter(|action| !action.name.contains("Recharge") && !action.name.contains("/Day"));
+        if self.is_fearless(&traits) {
+            fields["fearless"] = true.into();
+        }
+        let at_will = actions.iter().filter(|action| action.is_at_will());
         let attacks: Vec<Attack> = at_will.flat_map(|action| attacks(&action.name, &action.text)).collect();
         let multiattack = actions.iter().find(|action| action.name.starts_with("Multiattack"));
         let multiattack = multiattack.map_or(String::new(), |action| with_heads(&action.text, &traits));
@@ -155,7 +179,7 @@ impl Monster<'_> {
         if attacks.is_empty() {
             fields["attack"] = "none".into();
         }
-        let mut left_out = self.not_modelled(&actions, &traits, &attacks, &routines)?;
+        let mut left_out = self.not_modelled(&actions, &traits, &attacks)?;
         left_out.extend(leading_number(&speeds["fly"]).filter(|&feet| feet > 0).map(|_| "flying".into()));
         if !left_out.is_empty() {
             fields["not_modelled"] = left_out.into();
@@ -168,17 +192,18 @@ impl Monster<'_> {
         actions: &[Paragraph],
         traits: &[Paragraph],
         attacks: &[Attack],
-        routines: &[Routine<'_>],
     ) -> Result<Vec<String>, &'static str> {
-        let is_attack = |name: &str| {
-            name.starts_with("Multiattack")
-                || attacks.iter().any(|attack| name.to_lowercase().starts_with(&attack.weapon))
+        let is_attack = |action: &Paragraph| {
+            action.name.starts_with("Multiattack")
+                || (action.is_at_will() && attacks.iter().any(|attack| attack.weapon == weapon(&action.name)))
         };
         let matters = |name: &str| !IDLE_TRAITS.iter().any(|idle| name.to_lowercase().contains(idle));
-        let unplayed = actions.iter().filter(|action| !is_attack(&action.name)).chain(traits);
+        let unplayed = actions.iter().filter(|action| !is_attack(action)).chain(traits);
         let mut all: Vec<String> = unplayed.map(|part| part.name.clone()).filter(|name| matters(name)).collect();
-        for (attack, _) in routines.iter().flatten().filter(|(attack, _)| attack.has_rider) {
-            all.push(format!("what its {} does besides damage", attack.weapon));
+        // An attack that is passed over for a harder hit may be the one that the monster is feared for.
+        for Attack { weapon, conditions, .. } in attacks.iter().filter(|attack| attack.has_rider) {
+            let named = if conditions.is_empty() { String::new() } else { format!(" ({})", conditions.join(", ")) };
+            all.push(format!("what a hit with its {weapon} does besides damage{named}"));
         }
         for part in ["reactions", "bonus_actions"] {
             all.extend(self.paragraphs(part)?.into_iter().map(|action| action.name));

@@ -184,6 +184,7 @@ mod tests {
             damage: damage.parse().unwrap(),
             range,
             has_rider: false,
+            conditions: Vec::new(),
         };
         [("fang", "2d8", None), ("hook", "1d8", None), ("tail", "1d4", None), ("tail barb", "1d6", Some((30, 90)))]
             .map(attack)

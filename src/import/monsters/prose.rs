@@ -6,6 +6,22 @@ use regex_lite::Regex;
 
 use crate::dice::Dice;
 
+const CONDITIONS: [&str; 13] = [
+    "blinded",
+    "charmed",
+    "deafened",
+    "exhaustion",
+    "frightened",
+    "grappled",
+    "paralyzed",
+    "petrified",
+    "poisoned",
+    "prone",
+    "restrained",
+    "stunned",
+    "unconscious",
+];
+
 fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the pattern is fixed, and tested")
 }
@@ -13,7 +29,6 @@ fn pattern(text: &str) -> Regex {
 /// An attack made in one way: in melee, or at range.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Attack {
-    /// The action's name in lower case, without any remark in brackets.
     pub weapon: String,
     pub bonus: i32,
     pub damage: Dice,
@@ -21,6 +36,8 @@ pub struct Attack {
     pub range: Option<(i32, i32)>,
     /// A hit does something besides this damage.
     pub has_rider: bool,
+    /// The conditions that its rider speaks of.
+    pub conditions: Vec<&'static str>,
 }
 
 impl Attack {
@@ -28,6 +45,21 @@ impl Attack {
     pub fn worth(&self) -> f64 {
         f64::from((6 + self.bonus).clamp(1, 19)) / 20.0 * self.damage.mean().max(1.0)
     }
+}
+
+/// An action's name in lower case, without any remark in brackets.
+pub fn weapon(action: &str) -> String {
+    action.split('(').next().unwrap_or(action).trim().to_lowercase()
+}
+
+/// Whether a trait says that the monster itself is never frightened, with no "while" or "if" to it.
+pub fn is_never_frightened(text: &str) -> bool {
+    static NEVER: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            r"(?:^|\. )(?:It|The \S+) (?:can.t be|cannot be|is immune to being) (?:\w+,? (?:or |and )?){0,4}frightened(?:\.|$)",
+        )
+    });
+    NEVER.is_match(text)
 }
 
 /// The ways in which an action can be used as an attack; none if it rolls nothing to hit or does no plain damage.
@@ -47,13 +79,15 @@ pub fn attacks(name: &str, text: &str) -> Vec<Attack> {
     // Extra damage counts only where it is certain: in the first sentence, and before any condition.
     let certain = [". ", " must ", "saving throw"].iter().fold(hit, |part, end| part.split(end).next().unwrap_or(part));
     let extra: String = EXTRA.captures_iter(certain).filter_map(dice).map(|dice| format!("+{dice}")).collect();
+    let conditions: Vec<&str> = CONDITIONS.into_iter().filter(|condition| hit.contains(condition)).collect();
     let attack = |first: Option<String>, range: Option<(i32, i32)>| {
         Some(Attack {
-            weapon: name.split('(').next()?.trim().to_lowercase(),
+            weapon: weapon(name),
             bonus: BONUS.captures(aim)?[1].replace(' ', "").parse().ok()?,
             damage: (first? + &extra).parse().ok()?,
             range,
-            has_rider: RIDER.is_match(hit),
+            has_rider: RIDER.is_match(hit) || !conditions.is_empty(),
+            conditions: conditions.clone(),
         })
     };
     let first = FIRST.captures(hit).and_then(dice);

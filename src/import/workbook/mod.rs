@@ -13,11 +13,13 @@ use crate::input::{LARGEST_FILE, Place, Problem};
 
 type Fallible<T> = Result<T, Box<dyn Error>>;
 
+/// A longer chain of divisions is no attack routine.
+const MOST_BONUSES: usize = 20;
+
 const DATE: Content = Content::Spoilt {
     what: "a date or a time, which the spreadsheet made of what was typed",
     remedy: "format the cell as text, and type its value again",
 };
-const ERROR: Content = Content::Spoilt { what: "a formula's error", remedy: "mend the formula, or type the value" };
 const UNWORKED: Content = Content::Spoilt {
     what: "a formula with no stored result",
     remedy: "open the file in a spreadsheet program, and save it",
@@ -29,15 +31,19 @@ const MERGED: Content = Content::Spoilt {
 
 pub fn read_xlsx(name: &str, bytes: &[u8]) -> Result<Vec<Sheet>, Problem> {
     check_size(name, bytes)?;
-    xlsx::sheets(name, bytes).map_err(|error| unreadable(name, &*error))
+    xlsx::sheets(name, bytes).map_err(|error| unreadable(name, error))
 }
 
 pub fn read_ods(name: &str, bytes: &[u8]) -> Result<Vec<Sheet>, Problem> {
     check_size(name, bytes)?;
-    ods::sheets(name, bytes).map_err(|error| unreadable(name, &*error))
+    ods::sheets(name, bytes).map_err(|error| unreadable(name, error))
 }
 
-fn unreadable(name: &str, error: &dyn Error) -> Problem {
+/// A library's error as a mistake in the file. One of our own is passed on as it is.
+fn unreadable(name: &str, error: Box<dyn Error>) -> Problem {
+    if let Some(problem) = error.downcast_ref::<Problem>() {
+        return problem.clone();
+    }
     Problem::at(&Place::Named(name.into()), format!("this workbook cannot be read: {error}"))
         .help("it may be empty, cut short or locked with a password; open it and save it again, or save it as CSV")
 }
@@ -52,7 +58,7 @@ fn check_size(name: &str, bytes: &[u8]) -> Result<(), Problem> {
         }
         Ok(size)
     };
-    if unpack().map_err(|error| unreadable(name, &*error))? > LARGEST_FILE {
+    if unpack().map_err(|error| unreadable(name, error))? > LARGEST_FILE {
         return Err(Problem::at(&Place::Named(name.into()), "this workbook unpacks to more than the limit of 64 MiB")
             .help("keep only the sheet of units"));
     }
@@ -62,13 +68,22 @@ fn check_size(name: &str, bytes: &[u8]) -> Result<(), Problem> {
 /// A number as it was typed, without the noise of binary fractions.
 fn number(value: f64, is_percent: bool) -> Option<Content> {
     let scaled = (value * if is_percent { 1e11 } else { 1e9 }).round() / 1e9;
-    Content::text(&format!("{scaled}{}", if is_percent { "%" } else { "" }))
+    Some(Content::Number { digits: format!("{scaled}{}", if is_percent { "%" } else { "" }), is_quotient: false })
 }
 
-/// A spreadsheet takes iterative bonuses such as `+6/+1` for a division.
-fn typed_bonuses(formula: &str) -> Option<Content> {
-    let formula = formula.trim_start_matches("of:").trim_start_matches('=');
-    let is_bonuses =
-        formula.contains("/+") && formula.chars().all(|letter| letter.is_ascii_digit() || "+-/".contains(letter));
-    Content::text(formula).filter(|_| is_bonuses)
+/// A formula's text, if it is only whole numbers with slashes between them.
+fn quotient(formula: &str) -> Option<String> {
+    let typed = formula.trim_start_matches("of:").trim_start_matches('=').replace(' ', "");
+    let parts: Vec<&str> = typed.split('/').collect();
+    ((2..=MOST_BONUSES).contains(&parts.len()) && parts.iter().all(|part| part.parse::<i32>().is_ok())).then_some(typed)
+}
+
+/// What a cell holds, given its stored value and any [`quotient`] behind it. A spreadsheet takes iterative bonuses
+/// such as `+4/-1` for a division, and may drop their plus signs.
+fn meant(stored: Option<Content>, quotient: Option<&str>) -> Option<Content> {
+    match (stored, quotient) {
+        (_, Some(typed)) if typed.split('/').skip(1).all(|part| part.starts_with(['+', '-'])) => Content::text(typed),
+        (Some(Content::Number { digits, .. }), Some(_)) => Some(Content::Number { digits, is_quotient: true }),
+        (stored, _) => stored,
+    }
 }

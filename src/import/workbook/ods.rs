@@ -1,25 +1,36 @@
 //! calamine drops the mark that makes an ods cell a percentage, so these sheets are read from their XML.
 
+use std::collections::HashSet;
 use std::io::{self, Cursor};
 
 use quick_xml::events::{BytesStart, Event};
 use zip::ZipArchive;
 
-use super::{DATE, Fallible, MERGED, UNWORKED, number, typed_bonuses};
-use crate::import::sheet::{Content, Row, Sheet};
+use super::{DATE, Fallible, MERGED, UNWORKED, meant, number, quotient};
+use crate::import::allowance::Allowance;
+use crate::import::sheet::{Content, ERROR, Row, Sheet};
 
-/// The most cells that an ods file's repeats may fill.
-const MOST_CELLS: usize = 4_000_000;
-
+/// The sheets that are not hidden.
 pub fn sheets(file: &str, bytes: &[u8]) -> Fallible<Vec<Sheet>> {
     let xml = io::read_to_string(ZipArchive::new(Cursor::new(bytes))?.by_name("content.xml")?)?;
     let mut reader = quick_xml::Reader::from_str(&xml);
     reader.config_mut().expand_empty_elements = true;
-    let (mut sheets, mut cells, mut filled) = (Vec::<Sheet>::new(), Vec::new(), 0);
+    let (mut sheets, mut cells, mut allowance) = (Vec::<Sheet>::new(), Vec::new(), Allowance::new(file));
+    let (mut style, mut hidden_styles) = (None, HashSet::new());
     let (mut row, mut rows_repeated, mut column) = (0usize, 1, 0usize);
     loop {
         match reader.read_event()? {
             Event::Start(tag) => match tag.name().as_ref() {
+                // It is a sheet's style that hides it.
+                "style:style" => style = attribute(&tag, "style:name"),
+                "style:table-properties" if attribute(&tag, "table:display").as_deref() == Some("false") => {
+                    hidden_styles.extend(style.take());
+                }
+                "table:table"
+                    if attribute(&tag, "table:style-name").is_some_and(|own| hidden_styles.contains(&own)) =>
+                {
+                    reader.read_to_end(tag.name())?;
+                }
                 "table:table" => {
                     let name = attribute(&tag, "table:name").unwrap_or_default();
                     sheets.push(Sheet { name: format!("{file}, sheet {name}").into(), rows: Vec::new() });
@@ -29,11 +40,7 @@ pub fn sheets(file: &str, bytes: &[u8]) -> Fallible<Vec<Sheet>> {
                 "table:table-cell" | "table:covered-table-cell" => {
                     let count = repeats(&tag, "table:number-columns-repeated");
                     if let Some(content) = cell(&tag, &mut reader)? {
-                        let size = if let Content::Text(text) = &content { 1 + text.len() / 16 } else { 1 };
-                        filled += count.saturating_mul(rows_repeated).saturating_mul(size).min(MOST_CELLS + 1);
-                        if filled > MOST_CELLS {
-                            return Err("its repeated cells unpack to more than the limit of 64 MiB".into());
-                        }
+                        allowance.spend(&content, count.saturating_mul(rows_repeated))?;
                         cells.extend((column..column + count).map(|column| (column, content.clone())));
                     }
                     column += count;
@@ -79,14 +86,16 @@ fn cell(tag: &BytesStart<'_>, reader: &mut quick_xml::Reader<&[u8]>) -> Fallible
     }
     let value = attribute(tag, "office:value").and_then(|value| value.parse::<f64>().ok());
     let formula = attribute(tag, "table:formula");
-    let content = formula.as_deref().and_then(typed_bonuses).or_else(|| {
-        match (attribute(tag, "office:value-type").as_deref(), value) {
-            (Some("date" | "time"), _) => Some(DATE),
-            (Some("boolean"), _) => Content::text(&attribute(tag, "office:boolean-value")?),
-            (Some(kind), Some(value)) if kind != "string" => number(value, kind == "percentage"),
-            (None, _) if formula.is_some() && shown.is_empty() => Some(UNWORKED),
-            _ => Content::text(&shown),
-        }
-    });
+    let stored = match (attribute(tag, "office:value-type").as_deref(), value) {
+        // LibreOffice calls an error a string, and marks it apart.
+        _ if attribute(tag, "calcext:value-type").as_deref() == Some("error") => Some(ERROR),
+        (Some("error"), _) => Some(ERROR),
+        (Some("date" | "time"), _) => Some(DATE),
+        (Some("boolean"), _) => attribute(tag, "office:boolean-value").and_then(|flag| Content::text(&flag)),
+        (Some(kind), Some(value)) if kind != "string" => number(value, kind == "percentage"),
+        (None, _) if formula.is_some() && shown.is_empty() => Some(UNWORKED),
+        _ => Content::text(&shown),
+    };
+    let content = meant(stored, formula.as_deref().and_then(quotient).as_deref());
     Ok(content.map(|content| if repeats(tag, "table:number-rows-spanned") > 1 { MERGED } else { content }))
 }

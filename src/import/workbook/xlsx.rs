@@ -5,8 +5,9 @@ use std::io::Cursor;
 
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
 
-use super::{DATE, ERROR, Fallible, MERGED, UNWORKED, number, typed_bonuses};
-use crate::import::sheet::{Content, Row, Sheet};
+use super::{DATE, Fallible, MERGED, UNWORKED, meant, number, quotient};
+use crate::import::allowance::Allowance;
+use crate::import::sheet::{Content, ERROR, Row, Sheet};
 
 type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
 
@@ -16,18 +17,21 @@ pub fn sheets(file: &str, bytes: &[u8]) -> Fallible<Vec<Sheet>> {
         |sheet: &&calamine::Sheet| sheet.visible == SheetVisible::Visible && sheet.typ == SheetType::WorkSheet;
     let names: Vec<String> =
         workbook.sheets_metadata().iter().filter(is_shown).map(|sheet| sheet.name.clone()).collect();
+    let mut allowance = Allowance::new(file);
     names
         .iter()
-        .map(|name| Ok(Sheet { name: format!("{file}, sheet {name}").into(), rows: rows(&mut workbook, name)? }))
+        .map(|name| {
+            Ok(Sheet { name: format!("{file}, sheet {name}").into(), rows: rows(&mut workbook, name, &mut allowance)? })
+        })
         .collect()
 }
 
-/// Each cell that holds a formula, and what was meant by it if it was never meant as one.
-fn formulas(workbook: &mut Workbook<'_>, sheet: &str) -> Fallible<HashMap<(u32, u32), Option<Content>>> {
+/// Each cell that holds a formula, with its text if it is a [`quotient`].
+fn formulas(workbook: &mut Workbook<'_>, sheet: &str) -> Fallible<HashMap<(u32, u32), Option<String>>> {
     let (mut reader, mut formulas) = (workbook.worksheet_cells_reader(sheet)?, HashMap::new());
     while let Some(cell) = reader.next_formula()? {
         if !cell.get_value().is_empty() {
-            formulas.insert(cell.get_position(), typed_bonuses(cell.get_value()));
+            formulas.insert(cell.get_position(), quotient(cell.get_value()));
         }
     }
     Ok(formulas)
@@ -40,7 +44,7 @@ fn percent_scale(format: &str) -> Option<f64> {
     format.contains('%').then_some(if scales { 1.0 } else { 0.01 })
 }
 
-fn rows(workbook: &mut Workbook<'_>, name: &str) -> Fallible<Vec<Row>> {
+fn rows(workbook: &mut Workbook<'_>, name: &str, allowance: &mut Allowance<'_>) -> Fallible<Vec<Row>> {
     let merges = workbook.merge_cells_by_sheet_name(name)?.into_iter().filter(|merge| merge.end.0 > merge.start.0);
     let merged: HashSet<(u32, u32)> = merges.map(|merge| merge.start).collect();
     let formulas = formulas(workbook, name)?;
@@ -52,7 +56,7 @@ fn rows(workbook: &mut Workbook<'_>, name: &str) -> Fallible<Vec<Row>> {
             percents.get(style).copied().flatten().map_or(number(value, false), |scale| number(value * scale, true))
         };
         let formula = formulas.get(&cell.get_position());
-        let content = formula.cloned().flatten().or_else(|| match cell.get_value() {
+        let stored = match cell.get_value() {
             DataRef::Int(value) => formatted(*value as f64),
             DataRef::Float(value) => formatted(*value),
             DataRef::String(text) => Content::text(text),
@@ -61,8 +65,10 @@ fn rows(workbook: &mut Workbook<'_>, name: &str) -> Fallible<Vec<Row>> {
             DataRef::DateTime(_) | DataRef::DateTimeIso(_) | DataRef::DurationIso(_) => Some(DATE),
             DataRef::Error(_) => Some(ERROR),
             DataRef::Empty => formula.map(|_| UNWORKED),
-        });
+        };
+        let content = meant(stored, formula.and_then(Option::as_deref));
         let content = content.map(|content| if merged.contains(&cell.get_position()) { MERGED } else { content });
+        content.iter().try_for_each(|content| allowance.spend(content, 1))?;
         let (number, column) = (cell.get_position().0 as usize, cell.get_position().1 as usize);
         match (content, rows.last_mut()) {
             (None, _) => {}

@@ -12,21 +12,18 @@ pub use self::csv::{battle_header, battle_row};
 pub use self::html::STYLE;
 use super::chart::WIDE;
 use super::{Chart, Findings, Report};
+use crate::input::{is_direction_mark, is_hidden};
 
 pub type FileName = String;
 
 /// The GM's text with nothing in it that could steer a terminal or break a file.
 pub fn plain(text: &str) -> String {
-    let is_hidden = |letter: char| {
-        letter.is_control()
-            || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
-    };
     let shown = |letter: char| match letter {
         '\n' | '\t' | '\r' => ' ',
         _ if is_hidden(letter) => char::REPLACEMENT_CHARACTER,
         _ => letter,
     };
-    text.chars().map(shown).collect()
+    text.chars().filter(|&letter| !is_direction_mark(letter)).map(shown).collect()
 }
 
 /// The same, keeping the line breaks.
