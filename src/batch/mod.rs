@@ -4,6 +4,7 @@ mod histogram;
 mod tally;
 
 use std::ops::Range;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 pub use histogram::{Histogram, moments};
@@ -18,7 +19,8 @@ use crate::rules::Game;
 pub struct Progress {
     played: AtomicU64,
     planned: AtomicU64,
-    is_stopped: AtomicBool,
+    /// Shared with the handler of Ctrl-C.
+    pub(crate) is_stopped: Arc<AtomicBool>,
 }
 
 /// The work was stopped before it was done.

@@ -69,7 +69,7 @@ pub fn weights(args: &args::Weights) -> Result<(), Error> {
 }
 
 pub fn compare(args: &args::Compare) -> Result<(), Error> {
-    let load = |path| args.play.changed(Scenario::load(path)?);
+    let load = |path| args.play.changed(super::scenarios::load(path)?);
     let scenarios = args.scenarios.iter().map(load).collect::<Result<Vec<Scenario>, Problems>>()?;
     let (variants, options) = (variants(args, &scenarios)?, args.play.options());
     Session::new(&scenarios, &options, &args.output).conduct(|| analysis::compare(&variants, &options))
@@ -106,7 +106,8 @@ pub fn roster(args: &args::Roster) -> Result<(), Error> {
 }
 
 pub fn campaign(args: &args::Campaign) -> Result<(), Error> {
-    let mut scenarios = args.scenarios.iter().map(Scenario::load).collect::<Result<Vec<Scenario>, Problems>>()?;
+    let mut scenarios =
+        args.scenarios.iter().map(super::scenarios::load).collect::<Result<Vec<Scenario>, Problems>>()?;
     for change in &args.play.set {
         set_where_it_applies(&mut scenarios, change)?;
     }

@@ -75,7 +75,7 @@ pub struct Play {
     /// The same seed gives the same battles
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub seed: u64,
-    /// Change one value, such as Orcs.count=200 or 'map.gap=5..8'; may be repeated
+    /// Change one value, such as Orcs.count=200 or map.gap=5..8; may be repeated
     #[arg(long, value_name = "PATH=VALUE")]
     pub set: Vec<String>,
 }
@@ -167,7 +167,7 @@ pub struct Replay {
 pub struct Balance {
     #[command(flatten)]
     pub input: Input,
-    /// The value to find, such as Orcs.count=50..300, Pikes.defense=10%..50%, Orcs.morale=poor,fair,good or 'Orcs.attack=1 per {2..6}' [default: try each stat]
+    /// The value to find, such as Orcs.count=50..300, Pikes.defense=10%..50%, Orcs.morale=poor,fair,good or "Orcs.attack=1 per {2..6}" [default: try each stat]
     #[arg(long, value_name = "PATH=RANGE")]
     pub vary: Option<String>,
     /// Such as defender=70%, attacker.casualties=30% or Mira.down=10% [default: both sides win equally often]
@@ -197,7 +197,7 @@ pub struct Compare {
     /// Scenario files; the rest are compared with the first. One file alone is compared with its own [variants]
     #[arg(required = true, value_name = "SCENARIO")]
     pub scenarios: Vec<PathBuf>,
-    /// 'NAME: PATH=VALUE; PATH=VALUE', or the name of one of the file's [variants]; may be repeated
+    /// "NAME: PATH=VALUE; PATH=VALUE", or the name of one of the file's [variants]; may be repeated
     #[arg(long, value_name = "CHANGES")]
     pub variant: Vec<String>,
     /// Leave out this unit or hero; may be repeated

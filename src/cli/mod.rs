@@ -3,7 +3,9 @@
 mod analyses;
 mod args;
 mod folder;
+mod new_file;
 mod progress;
+mod scenarios;
 mod session;
 mod tools;
 
@@ -15,11 +17,20 @@ use args::{Arguments, Command};
 use clap::Parser;
 
 use crate::Error;
+use crate::input::{escape_hidden, is_hidden};
 use crate::report::{plain, plain_lines};
 
 /// Runs the `evenfield` command. The status is 0 for an answer, 2 for bad input and 1 for any other failure.
 pub fn command_line() -> ExitCode {
-    let Arguments { command, threads } = Arguments::parse();
+    let Arguments { command, threads } = match Arguments::try_parse() {
+        Ok(arguments) => arguments,
+        // clap would repeat what was typed as it is.
+        Err(mistake) if mistake.use_stderr() => {
+            note(&mistake.render().to_string());
+            return ExitCode::from(2);
+        }
+        Err(help) => help.exit(),
+    };
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, usize::from)).build_global();
     let pool = pool.map_err(|error| Error::Failed(format!("cannot start threads: {error}")));
     match pool.and_then(|()| dispatch(command)) {
@@ -52,6 +63,7 @@ fn dispatch(command: Command) -> Result<(), Error> {
 
 /// Prints a result. A reader that has seen enough, such as `head`, is no failure.
 fn print(text: &str) -> Result<(), Error> {
+    let text = text.replace(|letter| is_hidden(letter) && !matches!(letter, '\n' | '\t'), "\u{fffd}");
     match std::io::stdout().lock().write_all(text.as_bytes()) {
         Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
             Err(Error::Failed(format!("cannot print: {error}")))
@@ -61,7 +73,8 @@ fn print(text: &str) -> Result<(), Error> {
 }
 
 fn print_json(value: &impl serde::Serialize) -> Result<(), Error> {
-    print(&(serde_json::to_string_pretty(value).map_err(|error| Error::Failed(error.to_string()))? + "\n"))
+    let json = serde_json::to_string_pretty(value).map_err(|error| Error::Failed(error.to_string()))?;
+    print(&(escape_hidden(&json) + "\n"))
 }
 
 /// Prints what is not the result itself.

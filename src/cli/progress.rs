@@ -4,6 +4,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
+use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::analysis::Options;
 use crate::batch::Progress;
@@ -13,9 +14,11 @@ const LONG_WORK: Duration = Duration::from_millis(400);
 const REDRAW: Duration = Duration::from_millis(100);
 const TEMPLATE: &str = "{wide_bar} {human_pos} of {human_len} battles, {eta} left";
 
+/// Ctrl-C, or a request to terminate, stops the work and lets the program tidy up after it.
 pub fn stop_on_ctrl_c(options: &Options) {
-    let progress = options.progress.clone();
-    _ = ctrlc::set_handler(move || progress.stop());
+    for signal in [SIGINT, SIGTERM] {
+        _ = signal_hook::flag::register(signal, options.progress.is_stopped.clone());
+    }
 }
 
 /// Does some work, with a progress bar if it takes long.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::args::{Input, Output, Play};
 use super::folder::Folder;
 use super::progress::{stop_on_ctrl_c, watched};
-use super::{note, open_in_browser, print, print_json, screen_width, warn};
+use super::{note, open_in_browser, print, print_json, scenarios, screen_width, warn};
 use crate::analysis::{Length, Options, USUAL_BATTLES};
 use crate::input::Problems;
 use crate::report::{Findings, Origin, Report, shell_word};
@@ -36,7 +36,7 @@ impl Play {
 
 impl Input {
     pub fn load(&self, play: &Play) -> Result<Scenario, Problems> {
-        let scenario = Scenario::load(&self.scenario)?;
+        let scenario = scenarios::load(&self.scenario)?;
         play.changed(match &self.variant {
             Some(name) => scenario.variant(name)?,
             None => scenario,
@@ -98,7 +98,7 @@ impl<'a> Session<'a> {
         let usual = || Path::new("reports").join(&self.stem).join(F::NAME).components().collect::<PathBuf>();
         let mut names = Report::file_names::<F>(self.output.markdown);
         names.extend(one_more.map(String::from));
-        Folder::prepare(self.output.out.clone().unwrap_or_else(usual), &names).map(Some)
+        Folder::prepare(self.output.out.clone().unwrap_or_else(usual), &names, &self.options.progress).map(Some)
     }
 
     pub fn finish(&self, folder: Option<Folder>, report: &Report, json: &impl serde::Serialize) -> Result<(), Error> {
@@ -126,6 +126,6 @@ impl<'a> Session<'a> {
         if self.options.progress.is_stopped() {
             return Err(Error::Stopped);
         }
-        Ok(folder.commit()?.join("report.html"))
+        folder.commit()
     }
 }

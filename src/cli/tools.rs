@@ -3,9 +3,9 @@
 use clap::CommandFactory;
 use serde_json::{Map, Value, json};
 
-use super::folder::write_new;
+use super::new_file::write_new;
 use super::progress::watched;
-use super::{args, note, open_in_browser, print, print_json, screen_width, warn};
+use super::{args, note, open_in_browser, print, print_json, scenarios, screen_width, warn};
 use crate::analysis::{self, Basis, Example, Options};
 use crate::battle::{Purpose, plural};
 use crate::input::{Node, Place, Problem, Problems, Read, read_bytes};
@@ -92,7 +92,7 @@ pub fn new(args: &args::New) -> Result<(), Error> {
             .help("any spreadsheet program opens it, and can save it as xlsx or ods")
             .into());
     }
-    write_new(path, &text.replace("FILE", &plain(&report::shell_word(&name))))?;
+    write_new(path, text.replace("FILE", &plain(&report::shell_word(&name))))?;
     note(&format!("Wrote {name}. Next: evenfield {next} {}", report::shell_word(&name)));
     Ok(())
 }
@@ -108,6 +108,7 @@ pub fn import(args: &args::Import) -> Result<(), Error> {
 }
 
 pub fn serve(args: &args::Serve) -> Result<(), Error> {
+    args.scenario.as_deref().map_or(Ok(()), scenarios::refuse_sheet)?;
     let server = crate::serve::Server::bind(args.scenario.as_deref(), args.port)?;
     print(&format!("The workbench is at {}\n", server.address()))?;
     note("Press Ctrl-C to stop it.");

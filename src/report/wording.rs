@@ -138,11 +138,16 @@ pub fn first_few(items: impl IntoIterator<Item = impl Into<String>>, most: usize
     few
 }
 
-/// A word of a command, in quotes if a shell needs them.
+/// A word of a command, in quotes if a shell needs them. It pastes into cmd.exe, PowerShell and POSIX shells alike
+/// where any quoting does, and else into this system's.
 pub fn shell_word(word: &str) -> String {
-    let is_bare = |letter: char| letter.is_alphanumeric() || "_-+=./:%,".contains(letter);
+    let is_bare = |letter: char| letter.is_alphanumeric() || "_-+=./:%".contains(letter);
+    // Double quotes are the only ones that cmd.exe knows, but the other shells act on these within them.
+    let is_active = word.contains(['"', '$', '`', '!']) || word.contains(r"\\") || word.ends_with('\\');
     if !word.is_empty() && word.chars().all(is_bare) {
         word.into()
+    } else if !is_active || cfg!(windows) {
+        format!("\"{}\"", word.replace('"', "\"\""))
     } else {
         format!("'{}'", word.replace('\'', r"'\''"))
     }
@@ -155,6 +160,17 @@ pub fn capital(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_word_is_quoted_in_the_way_that_every_shell_knows() {
+        assert_eq!(shell_word("Orcs.defense=20%"), "Orcs.defense=20%");
+        for word in ["Orc host.count=5", "King's Guard.count=5", "a,b", r"configs\ford.toml", "A&B", ""] {
+            assert_eq!(shell_word(word), format!("\"{word}\""));
+        }
+        for word in ["\"St. Orm\".count=5", "$5 'men'", r"out\"].into_iter().filter(|_| cfg!(unix)) {
+            assert_eq!(shlex::split(&shell_word(word)).unwrap(), [word]);
+        }
+    }
 
     #[test]
     fn rare_events_never_claim_certainty() {

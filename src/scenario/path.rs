@@ -69,7 +69,9 @@ impl Scenario {
         let name = self.path_segment(&self.entry_name(&self.entries(side)[index]));
         let wanted = self.entry_address(side, index);
         let fits = |path: &String| {
-            !path.contains('=') && self.locate(path, &Place::Nowhere).is_ok_and(|found| found.is(&wanted))
+            // An `=` would end the path, and no one way of quoting the others suits every shell.
+            !path.contains(['=', '"', '$', '`', '!', '%', '\\'])
+                && self.locate(path, &Place::Nowhere).is_ok_and(|found| found.is(&wanted))
         };
         let by_name = [name.clone(), format!("{}.{name}", SIDES[side])].into_iter().find(fits);
         by_name.unwrap_or_else(|| format!("{}.units.{}", SIDES[side], index + 1))

@@ -130,39 +130,6 @@ fn a_mean_of_one_or_two_battles_is_not_given_an_absurd_interval() {
 }
 
 #[test]
-fn a_new_report_replaces_only_what_evenfield_wrote() {
-    let desk = Desk::new();
-    desk.run("run configs/ford.toml -n 20 --per-battle --out out");
-    desk.write("out/mine.txt", "keep").run("run configs/ford.toml -n 30 --out out");
-    assert!(desk.read("out/mine.txt") == "keep" && !desk.path("out/battles.csv").exists());
-    let roster = desk.read("configs/units.csv");
-    assert_says(&desk.refusal("run configs/ford.toml --out configs"), &["units.csv is in the way"]);
-    assert_eq!(desk.read("configs/units.csv"), roster);
-    assert_eq!(desk.try_run("run configs/ford.toml -n 9000000000 --out out/mine.txt/below").status, 1);
-}
-
-#[cfg(unix)]
-#[test]
-fn ctrl_c_leaves_the_last_report_whole() {
-    let desk = Desk::new();
-    let listing = || std::fs::read_dir(desk.path("out")).unwrap().count();
-    desk.run("run configs/ford.toml -n 20 --out out");
-    let (before, files) = (desk.read("out/report.html"), listing());
-    let long = desk
-        .command("run configs/ford.toml -n 9000000000 --out out --threads 1")
-        .stderr(std::process::Stdio::piped())
-        .spawn()
-        .unwrap();
-    while listing() == files {
-        std::thread::yield_now();
-    }
-    assert!(std::process::Command::new("kill").args(["-INT", &long.id().to_string()]).status().unwrap().success());
-    let output = long.wait_with_output().unwrap();
-    assert_says(&String::from_utf8_lossy(&output.stderr), &["stopped"]);
-    assert_eq!((output.status.code(), desk.read("out/report.html"), listing()), (Some(1), before, files));
-}
-
-#[test]
 fn replay_finds_a_typical_battle_an_upset_and_the_bloodiest() {
     let desk = Desk::new();
     let find = |kind: &str| desk.json(&format!("replay configs/ford.toml --set Orcs.count=170 -n 500 --battle {kind}"));
@@ -203,4 +170,67 @@ fn a_report_does_not_give_away_its_authors_folders() {
     desk.run(&format!("run '{file}' -n 20"));
     let page = desk.read("reports/ford/report.html");
     assert!(page.contains("evenfield run ford.toml -n 20") && !page.contains("configs"));
+}
+
+#[test]
+fn a_roster_given_for_a_scenario_is_called_a_roster() {
+    let desk = Desk::new();
+    desk.run("import configs/units.csv --out units.toml");
+    for command in ["run", "check", "replay", "balance", "sweep --vary a=1..2", "compare", "weights", "campaign"] {
+        for file in ["configs/units.csv", "units.toml"] {
+            assert_says(
+                &desk.refusal(&format!("{command} {file}")),
+                &["is a roster", &format!("evenfield roster {file}")],
+            );
+        }
+    }
+    assert_says(&desk.write("a.xlsx", b"PK\0\xff").refusal("serve a.xlsx --no-open"), &["is a roster"]);
+}
+
+#[test]
+fn a_suggested_change_needs_no_quotes_that_only_some_shells_know() {
+    let desk = Desk::new();
+    for (name, suggested) in [("Orc host", "--set \"Orc host."), ("St. Orm", "--set attacker.units.1.")] {
+        desk.write(
+            "a.toml",
+            text("warband", "map.gap = 8", &format!("{{ name = '{name}', count = 80 }}"), "{ count = 100 }"),
+        );
+        assert_says(&desk.run("balance a.toml -n 200 --no-files"), &[suggested]);
+    }
+}
+
+#[test]
+fn nothing_that_steers_a_terminal_is_printed_and_names_survive_in_json_and_toml() {
+    let name = "A\u{9b}2J\u{202e}\u{200f}\u{2066}\u{7f}\u{1b}\"B";
+    let desk = Desk::new();
+    desk.write("a.csv", format!("name,count,notes\n{name},9,{name}\nC,9,\n"));
+    desk.write(
+        "a.toml",
+        text(
+            "warband",
+            "rosters = ['a.csv']",
+            &format!("{{ type = {} }}", r#""A\u009b2J\u202e\u200f\u2066\u007f\u001b\"B""#),
+            "{ count = 9 }",
+        ),
+    );
+    let unknown_option = format!("run '--{name}'");
+    for command in [
+        "import a.csv",
+        "check a.toml",
+        "check a.toml --json",
+        "replay a.toml --map",
+        "replay a.toml --json",
+        "roster a.csv -n 5",
+        &unknown_option,
+    ] {
+        let Printed { out, err, .. } = desk.try_run(command);
+        let all = out + &err;
+        assert!(
+            all.contains("2J") && !all.contains(['\u{9b}', '\u{202e}', '\u{200f}', '\u{2066}', '\u{7f}', '\u{1b}']),
+            "{all:?}"
+        );
+    }
+    assert_eq!(desk.json("run a.toml -n 5")["units"][0]["name"], name);
+    let imported: toml::Table = desk.run("import a.csv").parse().unwrap();
+    assert_eq!(imported["types"][name]["notes"].as_str(), Some(name));
 }

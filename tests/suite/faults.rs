@@ -44,8 +44,9 @@ fn threads_change_no_byte_of_any_command() {
         let everything = |threads: u32| {
             let mut all =
                 vec![desk.run(&format!("{command} --json --threads {threads} --out out{threads}")).into_bytes()];
-            let names = desk.read(&format!("out{threads}/.evenfield"));
-            all.extend(names.lines().map(|name| std::fs::read(desk.path(&format!("out{threads}/{name}"))).unwrap()));
+            let manifest = desk.read(&format!("out{threads}/.evenfield"));
+            let names = manifest.lines().map(|line| line.split_once("  ").unwrap().1);
+            all.extend(names.map(|name| std::fs::read(desk.path(&format!("out{threads}/{name}"))).unwrap()));
             all
         };
         let single = everything(1);

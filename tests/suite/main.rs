@@ -7,6 +7,7 @@ mod commands;
 mod d20;
 mod errors;
 mod faults;
+mod folders;
 mod fuzion;
 mod guide;
 mod limits;
