@@ -24,7 +24,7 @@ fn separator(text: &str) -> Option<(u8, usize)> {
         let header = records(text, separator).take(HEADER_WITHIN).find(|record| row(0, record).is_header())?;
         Some((separator, header.len()))
     };
-    [b'|', b'\t', b';', b','].into_iter().filter_map(with_width).max_by_key(|&(_, width)| width)
+    "|\t;,".bytes().filter_map(with_width).max_by_key(|&(_, width)| width)
 }
 
 /// The rows from the header on; none if there is no header.

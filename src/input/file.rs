@@ -71,9 +71,18 @@ fn syntax_problem(source: &Arc<Source>, error: &toml::de::Error) -> Problem {
     let line_start = text[..span.start].rfind('\n').map_or(0, |index| index + 1);
     let line = text[line_start..].lines().next().unwrap_or("");
     let place = Place::Text { source: source.clone(), span };
-    if line.split('#').next().is_some_and(|code| code.contains(CURLY_QUOTES)) {
+    let code = line.split('#').next().unwrap_or(line);
+    if line.contains('\r') {
+        return Problem::at(&place, "this line is ended by a carriage return alone, as old Macs did")
+            .help("save the file again with Windows (CRLF) or Unix (LF) line endings");
+    }
+    if code.contains(CURLY_QUOTES) {
         return Problem::at(&place, "this line has curly quotes (“ ” or ‘ ’), as a word processor types them")
             .help("retype them as straight quotes: \"like this\"");
+    }
+    if code.split(['"', '\'']).step_by(2).any(|unquoted| unquoted.contains('\u{a0}')) {
+        return Problem::at(&place, "this line has a no-break space, as text copied from a web page does")
+            .help("delete its spaces, and type them again");
     }
     let help = if error.message().contains("duplicate") {
         "keep one of the two; each further unit starts with its own [[attacker.units]] or [[defender.units]]"

@@ -66,6 +66,8 @@ fn a_bad_map_or_objective_is_pointed_at() {
         ("map.size = [1001, 5]".into(), "A1", &["1 to 1000"]),
         ("max_rounds = 10001".into(), "A1", &["1 to 10000"]),
         ("defender.wins_if.survive = 101".into(), "A1", &["never comes"]),
+        ("name\u{a0}= 'A'".into(), "A1", &["test.toml:4:", "no-break space"]),
+        ("name = 'A'\rmax_rounds = 5".into(), "A1", &["test.toml:4:", "carriage return alone"]),
         ("name = “Curly”".into(), "A1", &["test.toml:4:", "curly quotes"]),
     ] {
         assert_says(
