@@ -50,8 +50,8 @@ pub use scenario::Scenario;
 pub mod results {
     pub use crate::analysis::{
         Balance, Basis, Campaign, Case, Change, Comparison, Condition, Difference, Difficulty, HeroResult, Interval,
-        Losses, OutcomeRates, Overall, Point, Rate, RosterReport, Run, SideResult, Sides, Spread, Stage, Sweep,
-        SweepAxis, SweepPoint, Turn, TypeResult, UnitResult, VariantResult, Weight, Weights,
+        Losses, OutcomeRates, Overall, Point, Rate, RosterReport, Run, SideResult, Sides, Spread, Stage, Strength,
+        Sweep, SweepAxis, SweepPoint, Turn, TypeResult, UnitResult, VariantResult, Weight, Weights,
     };
     pub use crate::rules::RuleOfThumb;
 }

@@ -167,7 +167,7 @@ impl Axis {
     }
 
     fn apply(&self, scenario: &mut Scenario, index: usize) -> Result<(), Problems> {
-        scenario.put(&self.address, parse_value(&self.values.get(index), &self.place))
+        scenario.alter(&self.path, &self.address, parse_value(&self.values.get(index), &self.place))
     }
 }
 

@@ -1,12 +1,18 @@
 //! What a result rests on.
 
+use std::fmt::Display;
+
 use serde::Serialize;
 
 use super::Sides;
+use super::unused::Unused;
 use crate::battle::{Aim, Contingent, Plan};
 use crate::input::Node;
 use crate::rules::Game;
 use crate::scenario::Scenario;
+
+/// A flood of warnings of one kind is cut to this many.
+const MOST_OF_A_KIND: usize = 20;
 
 /// What a result rests on. Its keys open every command's JSON.
 #[derive(Clone, Debug, Serialize)]
@@ -28,11 +34,21 @@ pub struct Basis {
     pub rulings: Vec<String>,
     /// What each imported monster can do that is left out.
     pub not_modelled: Vec<String>,
+    /// The path of each value that nothing uses. The warnings say why.
+    pub no_effect: Vec<String>,
     pub warnings: Vec<String>,
 }
 
 impl Basis {
+    /// With every warning that can be given before a battle is played.
     pub(crate) fn new(scenario: &Scenario, game: &dyn Game, seed: u64, battles: u64) -> Self {
+        let mut basis = Self::without_warnings(scenario, game, seed, battles);
+        basis.warn_of_unused(&Unused::all(scenario, game));
+        basis.warn_of_plan(game.plan());
+        basis
+    }
+
+    pub(super) fn without_warnings(scenario: &Scenario, game: &dyn Game, seed: u64, battles: u64) -> Self {
         let plan = game.plan();
         Self {
             format: 1,
@@ -47,17 +63,46 @@ impl Basis {
             targets: targets(plan),
             rulings: game.rulings(),
             not_modelled: not_modelled(scenario),
-            warnings: warnings(plan),
+            no_effect: Vec::new(),
+            warnings: Vec::new(),
         }
     }
 
-    /// Adds what another battle of the same analysis rests on.
-    pub(crate) fn absorb(&mut self, scenario: &Scenario, game: &dyn Game) {
-        self.absorb_rulings(scenario, game);
-        add_new(&mut self.warnings, warnings(game.plan()));
+    pub(super) fn warn_of_unused(&mut self, unused: &[Unused]) {
+        self.no_effect.extend(unused.iter().map(|unused| unused.path.clone()));
+        self.warn_of_some(unused);
     }
 
-    /// The same without its warnings, for a variant that may leave something out on purpose.
+    pub(super) fn warn_of_plan(&mut self, plan: &Plan) {
+        let absent = plan.heroes.iter().filter(|hero| hero.unit.is_none()).map(|hero| {
+            let why = "no unit names this hero as its `leader`, in its `heroes` or as its `hero`";
+            format!("{} never came into play: {why}.", hero.name)
+        });
+        add_new(&mut self.warnings, plan.warnings.iter().cloned().chain(absent).collect());
+    }
+
+    /// The first few, and a count of the rest.
+    pub(super) fn warn_of_some(&mut self, warnings: &[impl Display]) {
+        let (shown, rest) = warnings.split_at(warnings.len().min(MOST_OF_A_KIND));
+        self.warnings.extend(shown.iter().map(ToString::to_string));
+        self.warnings.extend((!rest.is_empty()).then(|| format!("And {} more like these.", rest.len())));
+    }
+
+    /// Says which of several battles its warnings are about.
+    pub(super) fn about(mut self, battle: &str) -> Self {
+        self.warnings.iter_mut().for_each(|warning| *warning = format!("In {battle}: {warning}"));
+        self
+    }
+
+    /// Adds what another battle of the same analysis rests on.
+    pub(super) fn absorb(&mut self, other: Self) {
+        add_new(&mut self.rulings, other.rulings);
+        add_new(&mut self.not_modelled, other.not_modelled);
+        add_new(&mut self.no_effect, other.no_effect);
+        self.warnings.extend(other.warnings);
+    }
+
+    /// The same, with no warnings.
     pub(crate) fn absorb_rulings(&mut self, scenario: &Scenario, game: &dyn Game) {
         add_new(&mut self.rulings, game.rulings());
         add_new(&mut self.not_modelled, not_modelled(scenario));
@@ -67,10 +112,6 @@ impl Basis {
 fn add_new(own: &mut Vec<String>, mut others: Vec<String>) {
     others.retain(|text| !own.contains(text));
     own.extend(others);
-}
-
-fn warnings(plan: &Plan) -> Vec<String> {
-    plan.warnings.iter().cloned().chain(super::idle::absent_heroes(plan)).collect()
 }
 
 fn targets(plan: &Plan) -> Vec<String> {
@@ -92,7 +133,7 @@ fn not_modelled(scenario: &Scenario) -> Vec<String> {
         let items: Vec<String> = fields.get("not_modelled")?.items().iter().filter_map(Node::plain).collect();
         (!items.is_empty()).then(|| format!("{}: {}", scenario.entry_name(entry), items.join("; ")))
     };
-    let mut notes: Vec<String> = (0..2).flat_map(|side| scenario.entries(side)).filter_map(note).collect();
+    let mut notes: Vec<String> = scenario.all_entries().filter_map(note).collect();
     notes.dedup();
     notes
 }

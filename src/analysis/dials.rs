@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use super::axis::{Axis, NOT_A_SETTING, Values, compile_at};
+use super::unused::Usage;
 use crate::battle::Contingent;
 use crate::dice::Dice;
 use crate::input::{Kind, Percent, Place, Problems, Step, parse_value};
@@ -122,6 +123,7 @@ fn implied_value(scenario: &Scenario, address: &Address) -> Option<String> {
 }
 
 /// The dials of the strongest entries: how many there are, in steps of a tenth, and the rule system's stats.
+/// Those that can have no effect are left out.
 pub fn dials(scenario: &Scenario, game: &dyn Game) -> Vec<Dial> {
     let mut dials = Vec::new();
     for index in strongest_entries(game) {
@@ -132,6 +134,8 @@ pub fn dials(scenario: &Scenario, game: &dyn Game) -> Vec<Dial> {
             dials.extend(of_stat.map(|dial| Dial { is_coarse: stat.is_coarse, ..dial }));
         }
     }
+    let usage = Usage::new(scenario, game);
+    dials.retain(|dial| usage.why_unused(&dial.address.steps).is_none());
     dials
 }
 

@@ -183,11 +183,15 @@ impl OutcomeRates {
         of > 0 && (45 * of..=55 * of).contains(&(100 * count)) && self.stalemate.rate < 0.1
     }
 
+    /// Most battles are won by neither side, so a share of the decided ones says little.
+    pub fn is_undecided(&self) -> bool {
+        2 * self.decided(0).of < self.attacker.of
+    }
+
     /// By the side's share of the decided battles, unless most are not decided.
     pub fn difficulty(&self, side: usize) -> Difficulty {
-        let decided = self.decided(side);
-        match decided.rate {
-            _ if 2 * decided.of < self.attacker.of => Difficulty::Undecided,
+        match self.decided(side).rate {
+            _ if self.is_undecided() => Difficulty::Undecided,
             rate if rate > 0.7 => Difficulty::Easy,
             0.45.. => Difficulty::Moderate,
             0.2.. => Difficulty::Hard,
@@ -224,6 +228,11 @@ impl Difference {
             real: false,
             p_value,
         }
+    }
+
+    /// Its interval leaves out 0, but it fails the test, which is stricter.
+    pub fn is_borderline(&self) -> bool {
+        !self.real && (self.low > 0.0 || self.high < 0.0)
     }
 
     pub(crate) fn none() -> Self {

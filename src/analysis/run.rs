@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{Basis, Case, Condition, Difficulty, HeroResult, Length, Options, OutcomeRates, Rate, Sides, Spread, idle};
+use super::observed::{Observed, sets};
+use super::{Basis, Case, Condition, Difficulty, HeroResult, Length, Options, OutcomeRates, Rate, Sides, Spread};
 use crate::Error;
 use crate::batch::{Batch, Histogram, Merge, RoundTally, Tally, UnitTally};
 use crate::battle::{Ending, Purpose, RoutCause};
@@ -123,9 +124,9 @@ impl Run {
     pub(crate) fn new(scenario: &Scenario, game: Box<dyn Game>, seed: u64, tally: Tally) -> Self {
         let (plan, battles) = (game.plan(), tally.battles());
         let mut basis = Basis::new(scenario, &*game, seed, battles);
-        basis.warnings.extend(idle::warnings(&*game, &tally));
+        basis.warnings.extend(Observed::new(&*game, &tally.activity).warnings());
         let (outcomes, conditions) = (OutcomeRates::new(tally.outcomes), Condition::drawn(plan, &tally));
-        let is_in_play = |ending| ending == Ending::Beaten || plan.armies.iter().any(|army| idle::sets(army, ending));
+        let is_in_play = |ending| ending == Ending::Beaten || plan.armies.iter().any(|army| sets(army, ending));
         let endings = || {
             let all = Ending::ALL.iter().zip(&tally.endings);
             all.filter(|&(&ending, rounds)| rounds.count() > 0 || is_in_play(ending))

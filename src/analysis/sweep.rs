@@ -1,12 +1,18 @@
 //! How the odds move as one or two values do.
 
+use std::sync::Mutex;
+
 use rayon::prelude::*;
 use serde::Serialize;
 
 use super::axis::{Axis, compile_at};
+use super::observed::Observed;
+use super::unused::Unused;
 use super::{Basis, Difficulty, Options, OutcomeRates, check_each};
 use crate::Error;
-use crate::input::Problem;
+use crate::batch::Merge;
+use crate::input::{Problem, Problems};
+use crate::rules::Game;
 use crate::scenario::Scenario;
 
 const MOST_POINTS: usize = 10_000;
@@ -48,28 +54,54 @@ pub fn sweep(scenario: &Scenario, vary: &[impl AsRef<str>], options: &Options) -
         _ => vec![(&axes[0], number)],
     };
     // Points are compiled again when they are played, so that memory does not grow with their number.
-    check_each(0..count, |number| compile_at(scenario, &point(number)))?;
-    let (battles, (first, game)) = (options.count()?, compile_at(scenario, &point(0))?);
-    let basis = Basis::new(&first, &*game, options.seed, battles * count as u64);
+    let compile = |number: usize| compile_at(scenario, &point(number));
+    check_each(0..count, compile)?;
+    let battles = options.count()?;
+    let mut basis = basis_of_all(count, compile, options.seed, battles * count as u64)?;
     options.progress.plan(basis.battles);
+    let observed = Mutex::new(Observed::default());
     let play = |number: usize| {
-        let point = point(number);
-        let (_, game) = compile_at(scenario, &point)?;
-        let outcomes = OutcomeRates::new(options.batch(&*game).outcomes(1..battles + 1)?);
-        let values = point.iter().map(|(axis, index)| axis.values.get(*index)).collect();
+        let (_, game) = compile(number)?;
+        let activity = options.batch(&*game).activity(1..battles + 1)?;
+        observed.lock().expect("no thread panics").merge(Observed::new(&*game, &activity));
+        let outcomes = OutcomeRates::new(activity.outcomes());
         Ok(SweepPoint {
-            values,
+            values: point(number).iter().map(|(axis, index)| axis.values.get(*index)).collect(),
             outcomes,
             fair: outcomes.is_fair(),
             difficulty: outcomes.difficulty(basis.players_side),
         })
     };
     let points = (0..count).into_par_iter().map(play).collect::<Result<_, Error>>()?;
+    basis.warnings.extend(observed.into_inner().expect("no thread panics").warnings());
     let axis = |axis: &Axis| SweepAxis {
         path: axis.path.clone(),
         values: (0..axis.values.len()).map(|index| axis.values.get(index)).collect(),
     };
     Ok(Sweep { basis, battles_per_point: battles, axes: axes.iter().map(axis).collect(), points })
+}
+
+/// What `count` points rest on. A value is said to have no effect only if it has none at any of them.
+fn basis_of_all(
+    count: usize,
+    compile: impl Fn(usize) -> Result<(Scenario, Box<dyn Game>), Problems>,
+    seed: u64,
+    battles: u64,
+) -> Result<Basis, Problems> {
+    let (first, game) = compile(0)?;
+    let mut unused = Unused::all(&first, &*game);
+    for number in (1..count).rev() {
+        if unused.is_empty() {
+            break;
+        }
+        let (scenario, game) = compile(number)?;
+        Unused::keep_shared(&mut unused, &scenario, &*game);
+    }
+    let mut basis = Basis::without_warnings(&first, &*game, seed, battles);
+    basis.warn_of_unused(&unused);
+    basis.warn_of_plan(game.plan());
+    basis.warn_of_plan(compile(count - 1)?.1.plan());
+    Ok(basis)
 }
 
 fn count_points(axes: &[Axis]) -> Result<usize, Problem> {

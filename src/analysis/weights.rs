@@ -2,8 +2,9 @@
 
 use serde::Serialize;
 
+use super::compare::{Warn, compare_and_warn};
 use super::dials::{Dial, MOST_ENTRIES, dials};
-use super::{Basis, Difference, Options, OutcomeRates, Variant, compare};
+use super::{Basis, Difference, Options, OutcomeRates, Variant};
 use crate::Error;
 use crate::scenario::Scenario;
 
@@ -64,7 +65,7 @@ pub fn weights(scenario: &Scenario, options: &Options) -> Result<Weights, Error>
     };
     let dials = dials(scenario, &*game);
     let indexes: Vec<_> = dials.iter().map(|dial| [add_variant(dial, 1), add_variant(dial, -1)]).collect();
-    let mut comparison = compare(&variants, options)?;
+    let mut comparison = compare_and_warn(&variants, Warn::OfFirst, options)?;
     let turn = |index: usize| {
         let variant = &comparison.variants[index];
         Turn { value: variant.name.clone(), difference: variant.difference }

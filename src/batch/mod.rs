@@ -1,5 +1,6 @@
 //! Seeded battles on rayon, summed into integer tallies, so that the thread count cannot change a result.
 
+mod activity;
 mod histogram;
 mod tally;
 
@@ -7,6 +8,7 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
+pub use activity::{Activity, Stalls};
 pub use histogram::{Histogram, moments};
 use rayon::prelude::*;
 pub use tally::{Outcomes, RoundTally, Tally, UnitTally};
@@ -159,6 +161,10 @@ impl Batch<'_> {
         self.fold(numbers, Purpose::Results, Outcomes::default, |counts, _, record| {
             counts[record.outcome as usize] += 1
         })
+    }
+
+    pub fn activity(self, numbers: Range<u64>) -> Result<Activity, Stopped> {
+        self.fold(numbers, Purpose::Results, Activity::default, |activity, _, record| activity.add(record))
     }
 
     pub fn tally(self, numbers: Range<u64>, purpose: Purpose) -> Result<Tally, Stopped> {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Histogram, Merge, merge_fields};
+use super::{Activity, Histogram, Merge, merge_fields};
 use crate::battle::{Ending, Plan, Purpose, Record, RoutCause};
 use crate::field::Pos;
 use crate::rules::Game;
@@ -48,19 +48,12 @@ impl Greatest {
     }
 }
 
-/// Bits that are set in any battle.
-#[derive(Clone, Copy, Default)]
-pub struct Seen(pub u32);
-
 pub struct Tally {
     pub outcomes: Outcomes,
     pub unit_turns: u64,
     /// For each [`Ending`], the round in which it came.
     pub endings: Vec<Histogram>,
-    /// For each ending, the outcomes that it gave.
-    pub wins_by: [Outcomes; Ending::ALL.len()],
-    /// Stalemates by [`Stall`](crate::battle::Stall).
-    pub stalls: [u64; 4],
+    pub activity: Activity,
     pub sides: [SideTally; 2],
     pub units: Vec<UnitTally>,
     /// For each of [`Plan::paid_units`], its final wage in percent.
@@ -74,7 +67,6 @@ pub struct Tally {
     pub first_blood: Histogram,
     pub first_rout: Histogram,
     pub first_rout_causes: Vec<u64>,
-    pub used: Vec<Seen>,
     /// The battle with the most casualties, and the first battle with each outcome.
     pub bloodiest: Greatest,
     pub first_with: [Greatest; 4],
@@ -94,18 +86,12 @@ impl Merge for Greatest {
     }
 }
 
-impl Merge for Seen {
-    fn merge(&mut self, other: Self) {
-        self.0 |= other.0;
-    }
-}
-
 merge_fields!(Losses: by_index);
 merge_fields!(UnitTally: casualties, fates, routed_first);
 merge_fields!(SideTally: casualties, apart, given_victory);
 merge_fields!(RoundTally: going_on, ended);
-merge_fields!(Tally: outcomes, unit_turns, endings, wins_by, stalls, sides, units, wages, heroes, by_first_strike, by_factor, first_blood,
-    first_rout, first_rout_causes, used, bloodiest, first_with, strength, losses);
+merge_fields!(Tally: outcomes, unit_turns, endings, activity, sides, units, wages, heroes, by_first_strike, by_factor, first_blood,
+    first_rout, first_rout_causes, bloodiest, first_with, strength, losses);
 
 impl Losses {
     /// The strength that each side lost in each cell where any fell.
@@ -137,8 +123,7 @@ impl Tally {
             outcomes: [0; 4],
             unit_turns: 0,
             endings: Ending::ALL.iter().map(|_| rounds()).collect(),
-            wins_by: Default::default(),
-            stalls: [0; 4],
+            activity: Activity::default(),
             sides: game.side_strengths().map(side),
             units: (0..plan.units.len()).map(unit).collect(),
             wages: plan
@@ -154,7 +139,6 @@ impl Tally {
             first_blood: rounds(),
             first_rout: rounds(),
             first_rout_causes: vec![0; RoutCause::ALL.len()],
-            used: vec![Seen(0); plan.entries.len() + plan.heroes.len()],
             bloodiest: Greatest::default(),
             first_with: Default::default(),
             strength: Vec::new(),
@@ -170,8 +154,7 @@ impl Tally {
         self.outcomes[outcome] += 1;
         self.unit_turns += record.unit_turns;
         self.endings[record.ending as usize].add(record.rounds.into());
-        self.wins_by[record.ending as usize][outcome] += 1;
-        self.stalls[record.stall as usize] += u64::from(record.ending == Ending::RoundLimit);
+        self.activity.add(record);
         self.by_first_strike[usize::from(record.first_strike & 3)][outcome] += 1;
         for ((counts, factor), value) in self.by_factor.iter_mut().zip(&plan.factors).zip(&record.factors) {
             counts[(value - factor.values.start()) as usize][outcome] += 1;
@@ -195,7 +178,6 @@ impl Tally {
             self.first_rout_causes[cause as usize] += 1;
             self.first_rout.add(round.into());
         }
-        self.used.iter_mut().zip(&record.used).for_each(|(seen, used)| seen.0 |= used);
         self.bloodiest.merge(Greatest((1 + lost.as_flattened().iter().sum::<i64>(), earliest)));
         self.first_with[outcome].merge(Greatest((1, earliest)));
         if !record.strength.is_empty() {

@@ -24,7 +24,7 @@ pub use cells::{Cells, Occupant};
 pub use log::{Frame, Log, Silent, Token, Transcript, plural, possessive};
 pub use orders::{Aim, Orders};
 pub use piece::{Delays, Foe, HeroState, Piece, Status};
-pub use plan::{Army, Arrival, Contingent, Factor, Hero, Plan, Profile, Unit, Used};
+pub use plan::{Army, Arrival, Contingent, Factor, Hero, Plan, Profile, Used};
 pub use play::Carry;
 pub use record::{Ending, Outcome, Record, RoutCause, Stall, UnitRecord, Verdict};
 pub use search::Visit;

@@ -91,8 +91,8 @@ fn variants(args: &args::Compare, scenarios: &[Scenario]) -> Result<Vec<Variant>
         variants.extend(analysis::tactics_variants(base)?);
     }
     if variants.len() == 1 {
-        for name in base.variant_names() {
-            variants.push(Variant::new(name, base.variant(name)?));
+        for (name, variant) in base.each_variant() {
+            variants.push(Variant::new(name, variant?));
         }
     }
     Ok(variants)

@@ -8,7 +8,7 @@ use super::progress::watched;
 use super::{args, note, open_in_browser, print, print_json, scenarios, screen_width, warn};
 use crate::analysis::{self, Basis, Example, Options};
 use crate::battle::{Purpose, plural};
-use crate::input::{Node, Place, Problem, Problems, Read, read_bytes};
+use crate::input::{Node, Place, Problem, Read, read_bytes};
 use crate::report::{self, plain};
 use crate::rules::{StatBlock, System};
 use crate::{Error, Scenario};
@@ -16,10 +16,10 @@ use crate::{Error, Scenario};
 pub fn check(args: &args::Check) -> Result<(), Error> {
     let scenario = args.input.load(&args.play)?;
     let game = scenario.compile()?;
+    let mut basis = Basis::new(&scenario, &*game, args.play.seed, 0);
     if args.input.variant.is_none() {
-        check_variants(&scenario)?;
+        basis.check_variants(&scenario)?;
     }
-    let basis = Basis::new(&scenario, &*game, args.play.seed, 0);
     if args.json {
         let mut all = json!(basis);
         all["cards"] = report::cards(&*game).into_iter().map(card_json).collect();
@@ -30,15 +30,6 @@ pub fn check(args: &args::Check) -> Result<(), Error> {
     }
     warn(&basis.warnings);
     Ok(())
-}
-
-fn check_variants(scenario: &Scenario) -> Result<(), Problems> {
-    let mut problems = Problems::default();
-    for name in scenario.variant_names() {
-        let checked = scenario.variant(name).and_then(|variant| variant.check());
-        problems.note(checked.map_err(|found| found.context(&format!("in the variant `{name}`"))));
-    }
-    problems.or(())
 }
 
 fn card_json((name, card): (String, StatBlock)) -> Value {
@@ -54,6 +45,7 @@ pub fn replay(args: &args::Replay) -> Result<(), Error> {
     let (game, system, seed) = (scenario.compile()?, scenario.system(), options.seed);
     let (plan, frames, mut player) = (game.plan(), game.transcript(seed, number), game.player(Purpose::Results));
     let record = player.play(seed, number, None);
+    warn(&Basis::new(&scenario, &*game, seed, 1).warnings);
     if !args.view.json {
         let log = report::replay_text(&frames, system.round, args.map.then_some(plan));
         return print(&report::battle_text(plan, system, [seed, number], &log, record));

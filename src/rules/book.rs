@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::UnusedFields;
 use crate::battle::Plan;
 use crate::input::{Problem, Problems, Read, choice, record};
 use crate::scenario::{Entry, Setup};
@@ -41,6 +42,16 @@ pub struct RuleOfThumb {
     pub even_fight: [i64; 2],
 }
 
+impl RuleOfThumb {
+    /// The side that it favours. Among a handful of men, the nearest numbers to an even fight may be those that there
+    /// are, whatever the ratings.
+    pub fn favourite(&self) -> Option<usize> {
+        const FAVOURED_RATIO: f64 = 1.1;
+        let is_even = (0..2).any(|side| self.even_fight[side] == self.men[side]);
+        (0..2).find(|&side| !is_even && self.rating[side] / self.rating[side ^ 1] > FAVOURED_RATIO)
+    }
+}
+
 pub trait Book: Fighting {
     const NAME: &'static str;
     const STARTER: &'static str;
@@ -67,6 +78,9 @@ pub trait Book: Fighting {
 
     /// An entry's abilities, each with the [`Used`](crate::battle::Used) bit that is set when it comes into play.
     fn abilities(&self, entry: usize) -> Vec<(u32, String)>;
+
+    /// The fields that cannot bear on this battle, such as one that needs another which is not there.
+    fn unused_fields(&self, plan: &Plan) -> UnusedFields;
 
     /// What an entry has for a field that it leaves out, where that depends on its other fields.
     fn implied(&self, _entry: usize, _field: &str) -> Option<String> {

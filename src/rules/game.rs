@@ -1,6 +1,6 @@
 //! A scenario compiled under any rule system, behind one interface.
 
-use super::{Book, RuleOfThumb, StatBlock};
+use super::{Book, RuleOfThumb, StatBlock, UnusedFields};
 use crate::battle::{Battle, Carry, Frame, Plan, Profile, Purpose, Record, Silent, Transcript, Verdict};
 use crate::field::{Room, Snug, Vast};
 use crate::input::Problems;
@@ -28,6 +28,8 @@ pub trait Game: Send + Sync {
     fn abilities(&self, entry: usize) -> Vec<(u32, String)>;
 
     fn chosen_abilities(&self) -> u32;
+
+    fn unused_fields(&self) -> UnusedFields;
 
     /// What an entry has for a field that it leaves out, where that depends on its other fields.
     fn implied(&self, entry: usize, field: &str) -> Option<String>;
@@ -139,6 +141,10 @@ impl<B: Book> Game for Compiled<B> {
 
     fn chosen_abilities(&self) -> u32 {
         B::CHOSEN_ABILITIES
+    }
+
+    fn unused_fields(&self) -> UnusedFields {
+        self.book.unused_fields(&self.plan)
     }
 
     fn implied(&self, entry: usize, field: &str) -> Option<String> {

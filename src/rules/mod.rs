@@ -5,6 +5,7 @@ mod d20;
 mod fuzion;
 mod game;
 mod open;
+mod unused;
 mod warband;
 
 use std::sync::LazyLock;
@@ -12,6 +13,7 @@ use std::sync::LazyLock;
 pub use book::{Book, RuleOfThumb, Stat, StatBlock};
 pub use game::{Game, Player};
 use serde_json::json;
+pub use unused::{Owner, Reason, UnusedFields};
 
 use crate::input::{Node, Place, Problem, Problems, Shape};
 use crate::scenario::{Setup, Vocabulary};

@@ -1,7 +1,6 @@
 //! Opening a scenario under the rule system that it names, and compiling it.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use super::{Game, SYSTEMS, System};
 use crate::import::{Roster, extension};
@@ -43,7 +42,8 @@ impl Scenario {
                 }
             }
         }
-        let scenario = Self { root, roster: Arc::new(types), vocabulary, file: name.into(), text: text.into() };
+        let scenario = Self::new(root, types, vocabulary, name, text);
+        problems.keep(scenario.check_number_of_variants());
         if !problems.is_empty() && has_every_roster {
             // What is left after the bad values are cut out may hold more mistakes.
             let further = scenario.compile().err().unwrap_or_default();
@@ -64,7 +64,7 @@ impl Scenario {
         }
         let ((system, roster), mut root) = (System::recognise_roster(&name, &bytes, rules)?, Node::default());
         root.insert("rules", Node::text(system.name(), Place::Nowhere));
-        Ok(Self { root, roster: Arc::new(roster.types), vocabulary: &system.vocabulary, file: name, text: "".into() })
+        Ok(Self::new(root, roster.types, &system.vocabulary, &name, ""))
     }
 
     /// Finds every mistake that would stop this scenario from being played.

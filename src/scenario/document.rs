@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{SIDES, Vocabulary};
-use crate::input::{Key, Node, Place, Problem, Problems, Shape, Value, parse_value, same_name, suggestion};
+use super::{Address, SIDES, Vocabulary};
+use crate::input::{Key, Node, Place, Problem, Problems, Shape, Step, Value, parse_value, same_name, suggestion};
+
+const MOST_VARIANTS: usize = 10_000;
 
 /// One change to a scenario.
 #[derive(Clone, Debug)]
@@ -23,18 +25,57 @@ impl Override {
     }
 }
 
+/// A change that has been made.
+#[derive(Clone, Debug)]
+pub struct Alteration {
+    /// As it was typed, and where it led.
+    pub path: String,
+    pub steps: Vec<Step>,
+    pub place: Place,
+}
+
 /// A matchup as the GM wrote it, with any changes made since.
 #[derive(Clone)]
 pub struct Scenario {
     pub(crate) root: Node,
     /// The types from its `rosters`, shared between copies.
     pub(crate) roster: Arc<Vec<(Key, Node)>>,
+    /// Its `[variants]`, kept out of `root` so that making one does not copy them all.
+    pub(crate) variants: Arc<Vec<(Key, Node)>>,
+    /// How many of `[types]` the file wrote. A roster's type is copied in after them when it is changed.
+    written_types: usize,
+    pub(crate) changes: Vec<Alteration>,
     pub(crate) vocabulary: &'static Vocabulary,
     pub(crate) file: String,
     pub(crate) text: Arc<str>,
 }
 
 impl Scenario {
+    pub(crate) fn new(
+        mut root: Node,
+        roster: Vec<(Key, Node)>,
+        vocabulary: &'static Vocabulary,
+        file: &str,
+        text: &str,
+    ) -> Self {
+        Self {
+            variants: Arc::new(root.remove("variants").unwrap_or_default().entries().to_vec()),
+            written_types: root.get("types").map_or(0, |types| types.entries().len()),
+            root,
+            roster: Arc::new(roster),
+            changes: Vec::new(),
+            vocabulary,
+            file: file.into(),
+            text: text.into(),
+        }
+    }
+
+    pub(crate) fn check_number_of_variants(&self) -> Result<(), Problem> {
+        let Some((key, _)) = self.variants.get(MOST_VARIANTS) else { return Ok(()) };
+        Err(Problem::at(&key.place, "this file has too many variants")
+            .help("the limit is 10,000; `sweep` tries a range of values without them"))
+    }
+
     /// The battle's name.
     pub fn name(&self) -> String {
         self.root
@@ -54,9 +95,20 @@ impl Scenario {
         self.vocabulary.rules
     }
 
-    /// Another scenario under the same rules, with the same rosters.
+    /// Another scenario under the same rules, with no rosters.
     pub(crate) fn with_root(&self, root: Node) -> Self {
-        Self { root, roster: self.roster.clone(), file: self.file.clone(), text: self.text.clone(), ..*self }
+        Self::new(root, Vec::new(), self.vocabulary, &self.file, "")
+    }
+
+    /// Whether both were made from one reading of one file.
+    pub(crate) fn is_version_of(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.variants, &other.variants)
+    }
+
+    /// The changes that it does not share with another version of itself.
+    pub(crate) fn changes_since(&self, base: &Self) -> &[Alteration] {
+        let shared = self.changes.iter().zip(&base.changes).take_while(|(own, other)| own.steps == other.steps);
+        &self.changes[shared.count()..]
     }
 
     /// Changes one value, written as for `--set`: `"Orcs.count=200"`.
@@ -66,7 +118,15 @@ impl Scenario {
 
     pub(crate) fn apply(&mut self, change: &Override) -> Result<(), Problems> {
         let address = self.locate(&change.path, &change.value.place)?;
-        self.put(&address, change.value.clone())
+        self.alter(&change.path, &address, change.value.clone())
+    }
+
+    /// Sets a value, and remembers the change.
+    pub(crate) fn alter(&mut self, path: &str, address: &Address, value: Node) -> Result<(), Problems> {
+        let change = Alteration { path: path.into(), steps: address.steps.clone(), place: value.place.clone() };
+        self.put(address, value)?;
+        self.changes.push(change);
+        Ok(())
     }
 
     /// Checks a value against a shape of this scenario's rules, and respells its keys.
@@ -78,16 +138,25 @@ impl Scenario {
 
     /// The names under `[variants]`.
     pub fn variant_names(&self) -> Vec<&str> {
-        self.section("variants").iter().map(|(key, _)| key.name.as_str()).collect()
+        self.variants.iter().map(|(key, _)| key.name.as_str()).collect()
     }
 
     /// This scenario with one of its `[variants]` applied.
     pub fn variant(&self, name: &str) -> Result<Self, Problems> {
-        let Some((_, changes)) = find(self.section("variants"), name) else {
+        let Some((_, changes)) = find(&self.variants, name) else {
             return Err(Problem::new(format!("there is no variant `{name}`"))
                 .help(suggestion(name, self.variant_names()))
                 .into());
         };
+        self.with_changes(changes)
+    }
+
+    /// Each of its `[variants]`, with its name.
+    pub(crate) fn each_variant(&self) -> impl Iterator<Item = (&str, Result<Self, Problems>)> {
+        self.variants.iter().map(|(key, changes)| (key.name.as_str(), self.with_changes(changes)))
+    }
+
+    fn with_changes(&self, changes: &Node) -> Result<Self, Problems> {
         let (mut variant, mut problems) = (self.clone(), Problems::default());
         for change in changes.entries().iter().flat_map(|(key, value)| overrides(&key.name, value)) {
             problems.note(variant.apply(&change));
@@ -120,9 +189,19 @@ impl Scenario {
         self.root.get(name).map_or(&[], Node::entries)
     }
 
-    /// Every type: the file's own, which win, and then its rosters'.
+    /// The types that the file itself defines.
+    pub(crate) fn written_types(&self) -> &[(Key, Node)] {
+        let all = self.section("types");
+        &all[..self.written_types.min(all.len())]
+    }
+
+    /// Every type: the file's own, which win, and then its rosters'. Changing one does not move it.
     pub(crate) fn types(&self) -> impl Iterator<Item = &(Key, Node)> {
-        self.section("types").iter().chain(self.roster.iter())
+        let written = self.written_types();
+        let added = &self.section("types")[written.len()..];
+        let from_rosters = self.roster.iter().map(|listed| find(added, &listed.0.name).unwrap_or(listed));
+        let new = added.iter().filter(|(key, _)| find(&self.roster, &key.name).is_none());
+        written.iter().chain(from_rosters).chain(new)
     }
 
     pub(crate) fn type_named(&self, name: &str) -> Option<&(Key, Node)> {
@@ -132,6 +211,16 @@ impl Scenario {
     /// A side's entries, as written.
     pub(crate) fn entries(&self, side: usize) -> &[Node] {
         self.root.get(SIDES[side]).and_then(|side| side.get("units")).map_or(&[], Node::items)
+    }
+
+    /// Both sides' entries, in the order of a plan's.
+    pub(crate) fn all_entries(&self) -> impl Iterator<Item = &Node> {
+        (0..SIDES.len()).flat_map(|side| self.entries(side))
+    }
+
+    /// One of an entry's fields: its own, else its type's.
+    pub(crate) fn field_of<'a>(&'a self, entry: &'a Node, field: &str) -> Option<&'a Node> {
+        entry.get(field).or_else(|| self.type_named(&entry.get("type")?.plain()?)?.1.get(field))
     }
 
     /// An entry's name: its own, else its hero's, else its type's.

@@ -151,6 +151,8 @@ record! {
         every: Whole<1, 10_000> = "1",
         /// It routs for good once it has lost this share.
         breaks_at: Option<Percent>,
+        /// For `campaign`: it is the unit of this name from an earlier battle, and brings only its survivors.
+        returns: Option<bool>,
         /// The price of one individual, for `roster`.
         cost: Option<Decimal<0, 1_000_000_000>>,
         /// Your own remarks.

@@ -6,8 +6,9 @@ mod ground;
 mod keys;
 mod path;
 mod setup;
+mod walk;
 
-pub use document::{Override, Scenario};
+pub use document::{Alteration, Override, Scenario};
 pub use ground::Ground;
 pub use keys::*;
 pub use path::Address;

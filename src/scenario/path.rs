@@ -30,19 +30,25 @@ fn unknown<'a>(name: &str, candidates: impl Iterator<Item = &'a str>, place: &Pl
     Problem::omission(place, format!("nothing is called `{name}`")).help(suggestion(name, candidates))
 }
 
+impl Step {
+    pub fn key(&self) -> Option<&str> {
+        if let Self::Key(key) = self { Some(key) } else { None }
+    }
+}
+
 impl Address {
     fn then(&self, step: Step, shape: &'static Shape, default: Option<&'static str>) -> Self {
         Self { steps: self.steps.iter().cloned().chain([step]).collect(), shape, default }
     }
 
     /// One of the fields of the table at this address.
-    fn field(&self, name: &str) -> Option<Self> {
+    pub(super) fn field(&self, name: &str) -> Option<Self> {
         let field = self.shape.field(name)?;
         Some(self.then(Step::Key(field.name.into()), &field.shape, field.default))
     }
 
     /// A member of the list or the named table at this address.
-    fn member(&self, step: Step) -> Self {
+    pub(super) fn member(&self, step: Step) -> Self {
         let (Shape::List(item) | Shape::Named(item)) = self.shape else { return self.clone() };
         self.then(step, item, None)
     }
@@ -54,7 +60,7 @@ impl Address {
 }
 
 impl Scenario {
-    fn top(&self, key: &str) -> Address {
+    pub(super) fn top(&self, key: &str) -> Address {
         let root = Address { steps: Vec::new(), shape: &self.vocabulary.file, default: None };
         root.field(key).unwrap_or(root)
     }

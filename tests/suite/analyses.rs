@@ -265,7 +265,9 @@ fn a_comparison_lists_the_rulings_of_every_variant() {
 #[test]
 fn a_hero_who_fell_in_an_earlier_battle_counts_as_slain() {
     let king = "heroes.King = { hp = 1, ac = 1, melee = { bonus = 0, damage = '1' } }";
-    let mob = |count: i32| format!("{{ count = {count}, hp = 1, ac = 1, melee = {{ bonus = 20, damage = '9' }} }}");
+    let mob = |count: i32| {
+        format!("{{ count = {count}, returns = false, hp = 1, ac = 1, melee = {{ bonus = 20, damage = '9' }} }}")
+    };
     let guard =
         "{ name = 'Guard', count = 1, hp = 9000, ac = 1, melee = { bonus = 20, damage = '900' }, fearless = true";
     for court in [format!("{guard} }}, {{ hero = 'King' }}"), format!("{guard}, leader = 'King' }}")] {
@@ -276,4 +278,126 @@ fn a_hero_who_fell_in_an_earlier_battle_counts_as_slain() {
         let fell = stages[0].heroes[0].down.unwrap().count;
         assert!(fell > 40 && stages[1].wins.count <= 50 - fell, "{court}: {fell} and {:?}", stages[1].wins);
     }
+}
+
+/// The defender slays the first goblins, and then meets these.
+fn goblin_war(first: &str, second: &str) -> Result<evenfield::results::Campaign, evenfield::Error> {
+    let battle = |goblins: &str| {
+        let keys = "types.Goblin = { nature = 'undead' }";
+        stage("warband", keys, &format!("{{ type = 'Goblin', {goblins} }}"), "{ name = 'Guard', count = 200 }")
+    };
+    evenfield::campaign(&[battle(first), battle(second)], &Options::battles(50))
+}
+
+#[test]
+fn a_unit_that_recurs_in_a_campaign_returns_only_if_that_is_plain_or_said() {
+    let second_start = |first, second| goblin_war(first, second).unwrap().stages[1].start.attacker.mean;
+    assert_eq!(second_start("name = 'Gang', count = 10", "name = 'gang', count = 10"), 0.0);
+    assert_eq!(second_start("name = 'Gang', count = 10", "name = 'Gang', count = 10, returns = false"), 10.0);
+    assert_eq!(second_start("count = 10", "count = 100, returns = true"), 0.0);
+    assert_eq!(second_start("count = 10", "count = 100, returns = false"), 100.0);
+    for (first, second) in [
+        ("count = 10", "count = 10"),
+        ("count = 10", "count = 100"),
+        ("name = 'Gang', count = 10", "name = 'Gang', count = 100"),
+        ("name = 'Gang', count = 10", "name = 'Gang', count = 10, copies = 2"),
+    ] {
+        let Err(evenfield::Error::Input(problems)) = goblin_war(first, second) else { panic!("{second}") };
+        assert_eq!(problems.0.iter().map(|problem| problem.place.line()).collect::<Vec<_>>(), [Some(2)]);
+        assert_says(&problems.to_string(), &["returns = true", "returns = false"]);
+    }
+    let stranger = goblin_war("count = 10", "name = 'Gang', count = 10, returns = true").unwrap();
+    assert_says(&stranger.basis.warnings.join(" "), &["no earlier battle has that unit"]);
+}
+
+#[test]
+fn men_and_epic_health_are_counted_apart_as_run_counts_them() {
+    let (ambush, options) = (example("configs/ambush.toml"), Options::battles(300));
+    let caravan = ambush.play(300).sides.defender;
+    let (men, health) = (caravan.men.unwrap(), caravan.epic_health.unwrap());
+    let variants = [Variant::new("a", ambush.clone()), Variant::new("b", fight())];
+    let [own, other] = &evenfield::compare(&variants, &options).unwrap().variants[..] else { panic!() };
+    assert_eq!(own.men_lost.defender.unwrap().mean, men.casualties.mean);
+    assert_eq!(own.epic_health_lost.defender.unwrap().mean, health.casualties.mean);
+    assert_eq!(other.epic_health_lost.defender, None);
+
+    let stage = &evenfield::campaign(std::slice::from_ref(&ambush), &options).unwrap().stages[0];
+    for (strength, losses) in [(stage.men.defender.unwrap(), men), (stage.epic_health.defender.unwrap(), health)] {
+        assert_eq!(strength.start.mean, losses.start as f64);
+        assert!((strength.start.mean - strength.survivors.mean - losses.casualties.mean).abs() < 1e-9);
+    }
+
+    let goal = Some("defender.casualties=30%");
+    let answer = evenfield::balance(&ambush, Some("Goblins.count=50"), goal, &options).unwrap().answer;
+    assert!((answer.result.rate - men.casualties.mean / men.start as f64).abs() < 1e-9);
+}
+
+#[test]
+fn two_files_are_compared_each_under_its_own_armies() {
+    let (desk, command) = (Desk::new(), "compare configs/ford.toml configs/pursuit.toml -n 300");
+    assert_eq!(desk.json(command)["variants"][1]["armies"]["attacker"], "Outriders");
+    let printed = desk.run(&format!("{command} --no-files"));
+    assert_says(&printed, &["Outriders wins", "for Orc host", "Attacker wins", "Bren militia wins"]);
+}
+
+#[test]
+fn a_change_to_a_roster_keeps_its_reference_or_says_so() {
+    let desk = Desk::new();
+    let roster = |change: &str| desk.json(&format!("roster configs/units.csv -n 2 --set {change}"));
+    let repriced = roster("Cavalry.cost=9");
+    assert_eq!([&repriced["reference"], &repriced["types"][3]["name"]], ["Footmen", "Cavalry"]);
+    assert_eq!(repriced["types"][3]["cost"], 9.0);
+    assert_says(&roster("Footmen.attack=none")["warnings"].to_string(), &["Worth is counted in Pikemen"]);
+}
+
+#[test]
+fn balance_and_sweep_do_not_hide_stalemates() {
+    let short = fight().with("max_rounds=4");
+    let balance = evenfield::balance(&short, Some("Orcs.count=50..300"), None, &few()).unwrap();
+    assert_eq!((balance.answer.reached, balance.answer.per_step, balance.answer.cliff), (false, None, false));
+    assert!(balance.answer.points.iter().all(|point| point.stalemates.count > 0));
+
+    let desk = Desk::new();
+    desk.write("a.toml", text("warband", "max_rounds = 4", "{ name = 'Red', count = 100 }", "{ count = 100 }"));
+    let printed = |command: &str| desk.run(&format!("{command} a.toml -n 500 --no-files"));
+    assert_says(&printed("balance --vary Red.count=50..300"), &["are stalemates"]);
+    assert_says(&printed("balance"), &["are stalemates"]);
+    assert_says(&printed("sweep --vary Red.count=50..250:50"), &["Stalemate", "most battles have no winner"]);
+}
+
+#[test]
+fn as_it_stands_is_the_unchanged_scenario() {
+    let ford = example("configs/ford.toml");
+    let (balance, run) = (evenfield::balance(&ford, None, None, &Options::battles(500)).unwrap(), ford.play(500));
+    assert_eq!(balance.outcomes_now, Some(run.outcomes));
+    assert_eq!(balance.gap_swing_now.unwrap().map(|gap| gap.outcomes), run.gap_swing.unwrap().map(|gap| gap.outcomes));
+    let gaps = |command: &str| {
+        let printed = Desk::new().run(&format!("{command} configs/ford.toml -n 500 --no-files")).replace('\n', " ");
+        printed.split('.').find(|sentence| sentence.contains("starting gap")).unwrap().trim().to_owned()
+    };
+    assert_eq!(gaps("balance"), gaps("run"));
+}
+
+#[test]
+fn a_force_rating_that_calls_these_very_numbers_even_favours_nobody() {
+    let rating = |men, even_fight| evenfield::results::RuleOfThumb {
+        rating: [0.2, 0.23],
+        per_unit: [6.9, 5.8],
+        men,
+        even_fight,
+    };
+    assert_eq!([rating([3, 4], [3, 4]).favourite(), rating([300, 400], [336, 357]).favourite()], [None, Some(1)]);
+}
+
+#[test]
+fn a_difference_within_the_noise_whose_interval_leaves_out_zero_is_explained() {
+    let (desk, counts) = (Desk::new(), 101..=112);
+    let keys: String = counts.map(|count| format!("variants.v{count}.A.count = {count}\n")).collect();
+    desk.write("a.toml", text("warband", &keys, "{ name = 'A', count = 100 }", "{ count = 100 }"));
+    let variants = desk.json("compare a.toml -n 50")["variants"].take();
+    let is_borderline = |variant: &&serde_json::Value| {
+        variant["difference"]["real"] == false && variant["difference"]["low"].as_f64().unwrap() > 0.0
+    };
+    let name = &variants.as_array().unwrap().iter().find(is_borderline).unwrap()["name"];
+    assert_says(&desk.run("compare a.toml -n 50 --no-files"), &[&format!("For {name}"), "among 12 comparisons"]);
 }

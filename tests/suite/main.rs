@@ -20,3 +20,4 @@ mod support;
 mod tactics;
 mod warband;
 mod warband_exact;
+mod warnings;

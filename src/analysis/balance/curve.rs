@@ -86,7 +86,7 @@ impl Curve<'_> {
 
     fn point(&self, index: usize) -> Point {
         let result = if index == self.best { self.result } else { self.sampled(index) };
-        Point { value: self.axis.values.get(index), result }
+        Point { value: self.axis.values.get(index), result, stalemates: self.search.samples[&index].stalemates() }
     }
 
     fn sampled(&self, index: usize) -> Rate {

@@ -1,6 +1,7 @@
 //! What `balance` aims for.
 
 use crate::analysis::heroes::{can_be_overrun, can_go_down};
+use crate::analysis::strength::apart;
 use crate::analysis::{Interval, OutcomeRates, Rate};
 use crate::battle::{Outcome, Plan, Record, possessive};
 use crate::input::{Percent, Place, Problem, canonical, same_name, suggestion};
@@ -18,6 +19,7 @@ enum Measure {
     /// The attacker's share of the decided battles.
     Evenness,
     Wins(usize),
+    /// Among a side's men, unless it has none.
     Casualties(usize),
     /// A hero's risk of the fates that count.
     Risk {
@@ -98,13 +100,19 @@ pub struct Score {
     /// The battles that had any bearing on it.
     pub battles: u64,
     squares: u128,
+    played: u64,
+    stalemates: u64,
 }
 
-crate::batch::merge_fields!(Score: part, whole, battles, squares);
+crate::batch::merge_fields!(Score: part, whole, battles, squares, played, stalemates);
 
 impl Score {
     pub fn share(&self) -> Option<f64> {
         (self.whole > 0).then(|| self.part as f64 / self.whole as f64)
+    }
+
+    pub fn stalemates(&self) -> Rate {
+        Rate::new(self.stalemates, self.played)
     }
 
     pub fn rate(&self) -> Rate {
@@ -154,12 +162,15 @@ impl Goal {
             }
             Measure::Wins(side) => (u64::from(record.outcome as usize == side), 1),
             Measure::Casualties(side) => {
-                (record.casualties(plan)[side] as u64, record.by_side(plan, |row| row.start)[side] as u64)
+                let start = apart(plan, record, |row| row.start)[side];
+                let part = usize::from(start[0] == 0);
+                (apart(plan, record, |row| row.start - row.left)[side][part] as u64, start[part] as u64)
             }
             Measure::Risk { hero, down, overrun } => {
                 (u64::from(down && record.heroes[hero].down || overrun && record.heroes[hero].overrun), 1)
             }
         };
-        Score { part, whole, battles: u64::from(whole > 0), squares: u128::from(part).pow(2) }
+        let stalemates = u64::from(record.outcome == Outcome::Stalemate);
+        Score { part, whole, battles: u64::from(whole > 0), squares: u128::from(part).pow(2), played: 1, stalemates }
     }
 }

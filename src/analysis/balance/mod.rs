@@ -38,10 +38,15 @@ pub struct Balance {
     pub answer: Change,
     /// With nothing to vary: the measure as the scenario stands.
     pub now: Option<Rate>,
+    /// With nothing to vary: the outcomes as it stands, and the gaps that are worst and best for the attacker.
+    pub outcomes_now: Option<OutcomeRates>,
+    pub gap_swing_now: Option<[Case; 2]>,
     /// With nothing to vary: the smallest single changes that meet the goal.
     pub changes: Vec<Change>,
     #[serde(skip)]
     pub(crate) wants_evenness: bool,
+    #[serde(skip)]
+    pub(crate) is_met_now: bool,
 }
 
 /// The best value of one path.
@@ -79,6 +84,8 @@ pub struct Change {
 pub struct Point {
     pub value: String,
     pub result: Rate,
+    /// Among all the battles that were played there.
+    pub stalemates: Rate,
 }
 
 /// Finds the value that meets a goal. `vary` and `goal` are written as on the command line. The answer is confirmed
@@ -110,25 +117,30 @@ fn balance_on(
     let game = scenario.compile()?;
     let goal = Goal::parse(goal, &*game)?;
     let solver = Solver::new(scenario, &goal, options)?;
-    let (answer, now, changes) = if let Some(axis) = axis {
+    let (answer, basis, unchanged, changes) = if let Some(axis) = axis {
         options.progress.plan(solver.battles_to_solve());
-        (solver.solve(&axis, Search::best)?, None, Vec::new())
+        let (answer, basis) = solver.solve(&axis, Search::best)?;
+        (answer, basis, None, Vec::new())
     } else {
         let nothing =
             || Problem::new("this scenario has no stat to vary").help("name a value and its range with --vary");
-        let (now, mut changes) = (solver.measure(&*game)?, solver.smallest_changes(&dials(scenario, &*game))?);
+        let (score, run) = solver.confirm_unchanged()?;
+        let mut changes = solver.smallest_changes(&dials(scenario, &*game))?;
         let answer = changes.first().cloned().ok_or_else(nothing)?;
         changes.retain(|change| change.reached);
-        (answer, Some(now), changes)
+        (answer, run.basis.clone(), Some((score.rate(), run)), changes)
     };
     Ok(Balance {
-        basis: Basis::new(scenario, &*game, options.seed, solver.played()),
+        basis: Basis { battles: solver.played(), ..basis },
         measure: goal.subject.clone(),
         goal: goal.share,
         tolerance: goal.tolerance(),
         wants_evenness: goal.is_evenness(),
         answer,
-        now,
+        is_met_now: unchanged.as_ref().is_some_and(|(now, run)| goal.is_met(now, &run.outcomes)),
+        now: unchanged.as_ref().map(|(now, _)| *now),
+        outcomes_now: unchanged.as_ref().map(|(_, run)| run.outcomes),
+        gap_swing_now: unchanged.and_then(|(_, run)| run.gap_swing),
         changes,
     })
 }

@@ -41,7 +41,7 @@ impl Solver<'_> {
             if is_hopeless || solved.iter().filter(|(_, change)| change.reached).count() == MOST_OFFERED {
                 break;
             }
-            let change = self
+            let (change, _) = self
                 .solve(&dial.fine_axis(self.scenario, REACH), |search| search.nearest_as_good(self.goal.tolerance()))?;
             let rank = if change.reached {
                 Rank::Meets { steps: dial.steps_to(&change.value) }

@@ -11,7 +11,7 @@ use super::goal::{Goal, Score};
 use super::search::Search;
 use crate::Error;
 use crate::analysis::axis::{Axis, compile_at};
-use crate::analysis::{Options, Rate, Run, check_each};
+use crate::analysis::{Basis, Options, Run, check_each};
 use crate::batch::{Merge, Tally};
 use crate::battle::{Purpose, Record};
 use crate::rules::Game;
@@ -53,10 +53,10 @@ impl<'a> Solver<'a> {
         3 * self.battles
     }
 
-    /// The goal's measure, on the battles that `run` plays.
-    pub fn measure(&self, game: &dyn Game) -> Result<Rate, Error> {
+    /// The scenario as it stands.
+    pub fn confirm_unchanged(&self) -> Result<(Score, Run), Error> {
         self.options.progress.plan(self.battles);
-        Ok(self.score(game, 1..self.battles + 1)?.rate())
+        self.confirm(self.scenario, self.scenario.compile()?)
     }
 
     fn score(&self, game: &dyn Game, numbers: Range<u64>) -> Result<Score, Error> {
@@ -81,13 +81,14 @@ impl<'a> Solver<'a> {
         }
     }
 
-    /// `pick` chooses the answer from the finished search.
-    pub fn solve(&self, axis: &Axis, pick: impl Fn(&Search) -> usize) -> Result<Change, Error> {
+    /// `pick` chooses the answer from the finished search. It comes with what a run at that value rests on.
+    pub fn solve(&self, axis: &Axis, pick: impl Fn(&Search) -> usize) -> Result<(Change, Basis), Error> {
         check_each(values_to_check(axis.values.len()), |index| compile_at(self.scenario, &[(axis, index)]))?;
         let each_check = (self.battles as f64 * CHECK_SHARE) as u64;
         let mut search = self.search(axis, self.battles_to_solve() - self.battles - MOST_CHECKS * each_check)?;
         let best = pick(&search);
-        let (score, run) = self.confirm(axis, best)?;
+        let (at_best, game) = compile_at(self.scenario, &[(axis, best)])?;
+        let (score, run) = self.confirm(&at_best, game)?;
         search.samples.entry(best).or_default().merge(score);
         let (result, probe) = (score.rate(), &mut self.probe(axis, CHECKS_START_AT));
         let reached = self.goal.is_met(&result, &run.outcomes);
@@ -98,7 +99,9 @@ impl<'a> Solver<'a> {
             None
         };
         let curve = Curve { axis, search: &search, goal: self.goal, best, result, close };
-        Ok(Change {
+        // A few decided battles among many stalemates show no slope.
+        let has_shape = !(self.goal.is_evenness() && run.outcomes.is_undecided());
+        let change = Change {
             path: axis.path.clone(),
             reached,
             value: axis.values.get(best),
@@ -107,19 +110,19 @@ impl<'a> Solver<'a> {
             outcomes: run.outcomes,
             set: axis.setting(best),
             close_enough: curve.close_enough(),
-            per_step: curve.per_step(),
-            cliff: curve.is_cliff(),
+            per_step: curve.per_step().filter(|_| has_shape),
+            cliff: has_shape && curve.is_cliff(),
             jump: curve.jump(),
             either_side: curve.either_side(),
             also_near: curve.also_near(),
             gap_swing: run.gap_swing,
             points: curve.points(),
-        })
+        };
+        Ok((change, run.basis))
     }
 
-    /// The measure at one value, and the whole run that it came from.
-    fn confirm(&self, axis: &Axis, index: usize) -> Result<(Score, Run), Error> {
-        let (scenario, game) = compile_at(self.scenario, &[(axis, index)])?;
+    /// The measure on the battles that `run` plays, and that whole run.
+    fn confirm(&self, scenario: &Scenario, game: Box<dyn Game>) -> Result<(Score, Run), Error> {
         let totals = || (Score::default(), Tally::new(&*game, Purpose::Results));
         let add = |(score, tally): &mut (Score, Tally), number, record: &Record| {
             score.merge(self.goal.score(game.plan(), record));
@@ -127,7 +130,7 @@ impl<'a> Solver<'a> {
         };
         let (score, tally) = self.options.batch(&*game).fold(1..self.battles + 1, Purpose::Results, totals, add)?;
         self.played.fetch_add(self.battles, Relaxed);
-        Ok((score, Run::new(&scenario, game, self.options.seed, tally)))
+        Ok((score, Run::new(scenario, game, self.options.seed, tally)))
     }
 }
 

@@ -2,8 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::battle::{Plan, Unit};
-use crate::input::Problems;
+use super::company::{Company, Numbers};
+use crate::battle::Plan;
+use crate::input::{Problem, Problems, name_key};
 use crate::rules::Game;
 use crate::scenario::{SIDES, Scenario};
 
@@ -22,100 +23,114 @@ pub struct Link {
     pub heroes: Vec<usize>,
     /// The entries that bring survivors.
     pub carried: Vec<String>,
+    /// The entries that say that they return, but have not fought before.
+    pub strangers: Vec<String>,
     /// The side of the army that the campaign follows.
     pub followed: usize,
 }
 
-/// An entry's name in lower case, and which of its copies a unit is.
-type Identity = (String, usize);
-
-#[derive(Clone, Copy)]
-struct Enrolled {
-    place: usize,
+/// A company that has fought.
+struct Veteran {
+    /// The place of each of its copies.
+    places: Vec<usize>,
     is_followed: bool,
+    /// Its numbers in its last battle, and that battle's name.
+    numbers: Numbers,
+    last_seen: String,
 }
 
-/// Everyone who has fought so far. Both armies may have a unit of the same name.
+/// Everyone who has fought so far, by name. Both armies may have a unit of the same name.
 #[derive(Default)]
 struct Muster {
-    units: HashMap<Identity, Vec<Enrolled>>,
+    veterans: HashMap<String, Vec<Veteran>>,
     unit_places: usize,
     heroes: HashMap<String, usize>,
 }
 
 impl Chain {
     pub fn new(scenarios: &[Scenario]) -> Result<Self, Problems> {
-        let (mut muster, mut links) = (Muster::default(), Vec::new());
+        let (mut muster, mut links, mut problems) = (Muster::default(), Vec::new(), Problems::default());
         for scenario in scenarios {
-            links.push(muster.enrol(scenario.compile()?, links.last()));
+            links.push(muster.enrol(scenario, links.last(), &mut problems)?);
         }
-        Ok(Self { links, units: muster.unit_places, heroes: muster.heroes.len() })
+        problems.or(Self { links, units: muster.unit_places, heroes: muster.heroes.len() })
     }
-}
-
-fn identities(plan: &Plan) -> Vec<Identity> {
-    let mut copies: HashMap<(String, usize), usize> = HashMap::new();
-    let identity = |unit: &Unit| {
-        let name = plan.entries[unit.entry].name.to_lowercase();
-        let copy = copies.entry((name.clone(), unit.side)).or_default();
-        *copy += 1;
-        (name, *copy)
-    };
-    plan.units.iter().map(identity).collect()
 }
 
 impl Muster {
-    fn enrol(&mut self, game: Box<dyn Game>, last: Option<&Link>) -> Link {
-        let plan = game.plan();
-        let identities = identities(plan);
-        let followed = last.map_or(plan.players_side(), |last| self.followed_side(plan, &identities, last));
-        let names: HashSet<(&str, usize)> =
-            identities.iter().zip(&plan.units).map(|((name, _), unit)| (name.as_str(), unit.side)).collect();
-        let (mut units, mut carried, mut recruits) = (Vec::new(), Vec::new(), Vec::new());
-        for (unit, identity) in plan.units.iter().zip(&identities) {
-            let is_followed = unit.side == followed;
-            let has_enemy_namesake = names.contains(&(identity.0.as_str(), unit.side ^ 1));
-            if let Some(place) = self.earlier_place(identity, is_followed, has_enemy_namesake) {
-                carried.push(plan.entries[unit.entry].name.clone());
-                units.push(place);
-            } else {
-                recruits.push((identity.clone(), Enrolled { place: self.unit_places, is_followed }));
-                units.push(self.unit_places);
-                self.unit_places += 1;
+    /// A company that may or may not be an earlier one is noted in `doubts`, and taken as new.
+    fn enrol(&mut self, scenario: &Scenario, last: Option<&Link>, doubts: &mut Problems) -> Result<Link, Problems> {
+        let game = scenario.compile()?;
+        let (plan, companies) = (game.plan(), Company::all(scenario, &*game));
+        let followed = last.map_or(plan.players_side(), |last| self.followed_side(plan, &companies, last));
+        let names: HashSet<(&str, usize)> = companies.iter().map(|company| (&*company.key, company.side)).collect();
+        // Everyone is looked for before anyone is enrolled, so that nobody is taken for a namesake in this battle.
+        let earlier_self = |company: &Company| {
+            let has_enemy_namesake = names.contains(&(&company.key, company.side ^ 1));
+            doubts.keep(self.earlier_self(company, company.side == followed, has_enemy_namesake)).flatten()
+        };
+        let earlier: Vec<Option<usize>> = companies.iter().map(earlier_self).collect();
+        let (mut units, mut carried, mut strangers) = (vec![0; plan.units.len()], Vec::new(), Vec::new());
+        for (company, earlier) in companies.iter().zip(earlier) {
+            if earlier.is_some() {
+                carried.push(company.name.clone());
+            } else if last.is_some() && company.returns == Some(true) {
+                strangers.push(company.name.clone());
             }
+            let places = self.places(company, earlier, company.side == followed, &plan.name);
+            company.units.iter().zip(places).for_each(|(&unit, &place)| units[unit] = place);
         }
-        for (identity, recruit) in recruits {
-            self.units.entry(identity).or_default().push(recruit);
-        }
-        carried.dedup();
         let heroes = plan.heroes.iter().map(|hero| self.hero_place(&hero.name)).collect();
-        Link { game, units, heroes, carried, followed }
+        Ok(Link { game, units, heroes, carried, strangers, followed })
     }
 
-    /// A unit may have changed sides, unless both sides have one of its name.
-    fn earlier_place(&self, identity: &Identity, is_followed: bool, has_enemy_namesake: bool) -> Option<usize> {
-        let namesakes = self.units.get(identity)?;
-        let in_own_army = namesakes.iter().rfind(|earlier| earlier.is_followed == is_followed);
-        in_own_army.or(namesakes.last().filter(|_| !has_enemy_namesake)).map(|earlier| earlier.place)
+    /// Which of the veterans of its name a company is. It may have changed sides, unless both sides have its name.
+    fn earlier_self(
+        &self,
+        company: &Company,
+        is_followed: bool,
+        has_enemy_namesake: bool,
+    ) -> Result<Option<usize>, Problem> {
+        let Some(namesakes) = self.veterans.get(&company.key) else { return Ok(None) };
+        let in_own_army = namesakes.iter().rposition(|earlier| earlier.is_followed == is_followed);
+        let Some(index) = in_own_army.or((!has_enemy_namesake).then(|| namesakes.len() - 1)) else { return Ok(None) };
+        let Veteran { numbers, last_seen, .. } = &namesakes[index];
+        Ok(company.is_return_of(numbers, last_seen)?.then_some(index))
+    }
+
+    /// The places of a company's copies: those that it had, and new ones for the rest.
+    fn places(&mut self, company: &Company, earlier: Option<usize>, is_followed: bool, battle: &str) -> &[usize] {
+        let namesakes = self.veterans.entry(company.key.clone()).or_default();
+        let index = earlier.unwrap_or_else(|| {
+            namesakes.push(Veteran { places: Vec::new(), is_followed, numbers: Vec::new(), last_seen: String::new() });
+            namesakes.len() - 1
+        });
+        let veteran = &mut namesakes[index];
+        (veteran.numbers, veteran.last_seen) = (company.numbers.clone(), battle.into());
+        let recruits = company.units.len().saturating_sub(veteran.places.len());
+        veteran.places.extend(self.unit_places..self.unit_places + recruits);
+        self.unit_places += recruits;
+        &veteran.places
     }
 
     fn hero_place(&mut self, name: &str) -> usize {
         let next = self.heroes.len();
-        *self.heroes.entry(name.to_lowercase()).or_insert(next)
+        *self.heroes.entry(name_key(name)).or_insert(next)
     }
 
     /// The side that the followed army is on: by its name, else its player characters, else its units, else its role.
-    fn followed_side(&self, plan: &Plan, identities: &[Identity], last: &Link) -> usize {
+    fn followed_side(&self, plan: &Plan, companies: &[Company], last: &Link) -> usize {
         let name = &last.game.plan().armies[last.followed].name;
-        let is_veteran = |identity: &Identity| {
-            self.units.get(identity).is_some_and(|namesakes| namesakes.iter().all(|earlier| earlier.is_followed))
+        let is_veteran = |company: &&Company| {
+            let namesakes = self.veterans.get(&company.key).filter(|_| company.returns != Some(false));
+            namesakes.is_some_and(|namesakes| namesakes.iter().all(|earlier| earlier.is_followed))
         };
         let claim = |side: usize| {
             let has_its_name = plan.armies[side].name == *name && !name.eq_ignore_ascii_case(SIDES[side]);
             let mut pc_units = plan.heroes.iter().filter(|hero| hero.pc).filter_map(|hero| hero.unit);
             let has_pcs = pc_units.any(|unit| plan.units[unit].side == side);
-            let own_units = plan.units.iter().zip(identities).filter(|(unit, _)| unit.side == side);
-            let veterans = own_units.filter(|(_, identity)| is_veteran(identity)).count();
+            let own = companies.iter().filter(|company| company.side == side);
+            let veterans: usize = own.filter(is_veteran).map(|company| company.units.len()).sum();
             (has_its_name, has_pcs, veterans, side == last.followed)
         };
         usize::from(claim(1) > claim(0))

@@ -1,12 +1,15 @@
 //! Battles in a chain, with survivors and experience carried from each to the next.
 
 mod chain;
+mod company;
 mod war;
 
 use chain::{Chain, Link};
 use serde::Serialize;
 use war::{Counts, StageCounts, War};
 
+use super::observed::Observed;
+use super::strength::{Part, StrengthSums};
 use super::{Basis, HeroResult, Interval, Options, OutcomeRates, Rate, Sides};
 use crate::Error;
 use crate::batch::share_out;
@@ -39,13 +42,23 @@ pub struct Stage {
     pub unopposed: Rate,
     pub outcomes: OutcomeRates,
     pub armies: Sides<String>,
-    /// Each side's mean strength going in.
+    /// Each side's mean strength going in and coming out, in men and epic health together.
     pub start: Sides<Interval>,
     pub survivors: Sides<Interval>,
+    /// The same for each side's men alone, and for its epic health alone, where it has any.
+    pub men: Sides<Option<Strength>>,
+    pub epic_health: Sides<Option<Strength>>,
     /// The units that bring their survivors from an earlier battle.
     pub carried: Vec<String>,
     /// Each hero's risk of being lost by the end of this battle.
     pub heroes: Vec<HeroResult>,
+}
+
+/// A side's mean men, or epic health, before and after a battle.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Strength {
+    pub start: Interval,
+    pub survivors: Interval,
 }
 
 /// How the followed army does over the whole campaign.
@@ -57,7 +70,8 @@ pub struct Overall {
     pub by_wins: Vec<Rate>,
 }
 
-/// Plays the scenarios in order, on through defeats. A unit or hero whose name appears again brings its survivors.
+/// Plays the scenarios in order, on through defeats. A hero whose name appears again is the same hero. So is a unit
+/// with its own `name` and the same numbers; any other that recurs must say whether it `returns`.
 pub fn campaign(scenarios: &[Scenario], options: &Options) -> Result<Campaign, Error> {
     check_rules(scenarios)?;
     let (chain, wars) = (Chain::new(scenarios)?, options.count()?);
@@ -66,7 +80,7 @@ pub fn campaign(scenarios: &[Scenario], options: &Options) -> Result<Campaign, E
     let counts = share_out(1..wars + 1, chain.units, &options.progress, makers, War::play)?;
 
     // No side ever has more than everyone in the campaign.
-    let most = chain.links.iter().flat_map(|link| link.game.side_strengths()).flatten().sum::<i64>() as f64;
+    let most = chain.links.iter().flat_map(|link| link.game.side_strengths()).flatten().sum::<i64>();
     let stages: Vec<Stage> =
         chain.links.iter().zip(&counts.stages).map(|(link, counts)| Stage::new(link, counts, wars, most)).collect();
     let last = &stages[stages.len() - 1];
@@ -75,14 +89,20 @@ pub fn campaign(scenarios: &[Scenario], options: &Options) -> Result<Campaign, E
         wins_last: last.wins,
         by_wins: counts.by_wins.iter().map(|&count| Rate::new(count, wars)).collect(),
     };
-    let mut basis = Basis::new(&scenarios[0], &*chain.links[0].game, options.seed, wars);
-    for (scenario, link) in scenarios.iter().zip(&chain.links).skip(1) {
-        basis.absorb(scenario, &*link.game);
-    }
-    for stage in stages.iter().skip(1).filter(|stage| stage.carried.is_empty()) {
-        let name = &stage.scenario;
-        basis.warnings.push(format!("No unit carries over into {name}: give a unit the same name in both files."));
-    }
+    let basis_of = |stage: usize| {
+        let link = &chain.links[stage];
+        let mut basis = Basis::new(&scenarios[stage], &*link.game, options.seed, wars);
+        basis.warnings.extend(Observed::new(&*link.game, &counts.stages[stage].activity).warnings());
+        basis.warnings.extend(link.strangers.iter().map(|name| {
+            format!("{name} has `returns = true`, but no earlier battle has that unit, so it comes fresh.")
+        }));
+        if stage > 0 && link.carried.is_empty() {
+            basis.warnings.push("No unit carries over: give one the same `name` as in an earlier battle.".into());
+        }
+        basis.about(&format!("battle {}", stage + 1))
+    };
+    let mut basis = basis_of(0);
+    (1..stages.len()).for_each(|stage| basis.absorb(basis_of(stage)));
     Ok(Campaign { army: basis.armies[chain.links[0].followed].clone(), basis, stages, overall })
 }
 
@@ -97,9 +117,16 @@ fn check_rules(scenarios: &[Scenario]) -> Result<(), Problem> {
 }
 
 impl Stage {
-    fn new(link: &Link, counts: &StageCounts, wars: u64, most: f64) -> Self {
-        let (plan, outcomes) = (link.game.plan(), OutcomeRates::new(counts.outcomes));
-        let mean = |moments: [[u128; 2]; 2]| Sides::from_fn(|side| Interval::of_moments(wars, moments[side], most));
+    fn new(link: &Link, counts: &StageCounts, wars: u64, most: i64) -> Self {
+        let (plan, outcomes) = (link.game.plan(), OutcomeRates::new(counts.activity.outcomes()));
+        let mean = |sums: &StrengthSums| Sides::from_fn(|side| sums.mean(side, Part::Both, wars, most));
+        let strength = |part: Part| {
+            Sides::from_fn(|side| {
+                let [start, survivors] =
+                    [&counts.start, &counts.survivors].map(|sums| sums.mean(side, part, wars, most));
+                (part.of(link.game.side_strengths()[side]) > 0).then_some(Strength { start, survivors })
+            })
+        };
         Self {
             scenario: plan.name.clone(),
             role: SIDES[link.followed],
@@ -109,8 +136,10 @@ impl Stage {
             unopposed: Rate::new(counts.unopposed, wars),
             outcomes,
             armies: Sides::from_fn(|side| plan.armies[side].name.clone()),
-            start: mean(counts.start),
-            survivors: mean(counts.survivors),
+            start: mean(&counts.start),
+            survivors: mean(&counts.survivors),
+            men: strength(Part::Men),
+            epic_health: strength(Part::EpicHealth),
             carried: link.carried.clone(),
             heroes: HeroResult::all(&*link.game, &counts.heroes, wars),
         }

@@ -2,7 +2,8 @@
 
 use super::chain::{Chain, Link};
 use crate::analysis::heroes::Fates;
-use crate::batch::{Merge, Outcomes, merge_fields, moments};
+use crate::analysis::strength::{StrengthSums, apart};
+use crate::batch::{Activity, Merge, merge_fields};
 use crate::battle::{Carry, Outcome, Purpose, Verdict};
 use crate::rules::Player;
 
@@ -17,18 +18,17 @@ pub struct Counts {
 
 #[derive(Default)]
 pub struct StageCounts {
-    pub outcomes: Outcomes,
+    pub activity: Activity,
     pub unbeaten: u64,
     pub wiped_out: u64,
     pub unopposed: u64,
-    /// For each side, the sum and the sum of squares of its strength.
-    pub start: [[u128; 2]; 2],
-    pub survivors: [[u128; 2]; 2],
+    pub start: StrengthSums,
+    pub survivors: StrengthSums,
     pub heroes: Vec<Fates>,
 }
 
 merge_fields!(Counts: stages, by_wins);
-merge_fields!(StageCounts: outcomes, unbeaten, wiped_out, unopposed, start, survivors, heroes);
+merge_fields!(StageCounts: activity, unbeaten, wiped_out, unopposed, start, survivors, heroes);
 
 impl Counts {
     pub fn new(chain: &Chain) -> Self {
@@ -107,12 +107,12 @@ impl<'a> War<'a> {
             }
             counts.merge(self.fates[place]);
         }
-        counts.outcomes[record.outcome as usize] += 1;
+        counts.activity.add(record);
         let (own, enemy) = (start[link.followed], start[link.followed ^ 1]);
         counts.wiped_out += u64::from(own == 0);
         counts.unopposed += u64::from(own > 0 && enemy == 0);
-        counts.start.merge(start.map(moments));
-        counts.survivors.merge(left.map(moments));
+        counts.start.add(apart(plan, record, |unit| unit.start));
+        counts.survivors.add(apart(plan, record, |unit| unit.left));
         record.outcome
     }
 }

@@ -2,21 +2,23 @@
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard};
 
 use rayon::prelude::*;
 
 use crate::Error;
+use crate::analysis::observed::Observed;
 use crate::analysis::{Options, Rate};
-use crate::batch::Outcomes;
-use crate::input::{Key, Node, Problem, Problems, Read, same_name};
+use crate::batch::{Merge, Outcomes};
+use crate::input::{Key, Node, Place, Problem, Problems, Read, Value, same_name};
 use crate::scenario::{EntryKeys, SIDES, Scenario};
 
 const MOST_TYPES: usize = 500;
 /// A type with no `count` is played in a unit of this many.
 pub const USUAL_COUNT: f64 = 100.0;
 /// The fields that belong to one battle, and not to a type's worth.
-const PLACEMENT: [&str; 10] =
-    ["at", "orders", "target", "arrives", "waves", "leader", "heroes", "hero", "copies", "reserve"];
+pub const PLACEMENT: [&str; 12] =
+    ["at", "orders", "target", "arrives", "waves", "every", "returns", "leader", "heroes", "hero", "copies", "reserve"];
 
 pub struct Fighter {
     pub name: String,
@@ -99,6 +101,7 @@ pub struct Arena<'a> {
     /// The names of the types that cannot attack.
     pub unarmed: Vec<String>,
     played: AtomicU64,
+    observed: Mutex<Observed>,
 }
 
 impl<'a> Arena<'a> {
@@ -107,7 +110,14 @@ impl<'a> Arena<'a> {
             let problem = Problem::new("this roster has too many types to play each against each");
             return Err(problem.help(format!("the limit is {MOST_TYPES}; split it")).into());
         }
-        let mut arena = Self { scenario, options, fighters: Vec::new(), unarmed: Vec::new(), played: 0.into() };
+        let mut arena = Self {
+            scenario,
+            options,
+            fighters: Vec::new(),
+            unarmed: Vec::new(),
+            played: 0.into(),
+            observed: Mutex::default(),
+        };
         let mut problems = Problems::default();
         // A scenario's own type hides a roster's of the same name.
         let is_in_force =
@@ -131,22 +141,51 @@ impl<'a> Arena<'a> {
         self.played.load(Relaxed)
     }
 
-    pub fn stage(&self, armies: [Army<'_>; 2]) -> Scenario {
+    /// What came into play in its battles so far.
+    pub fn observed(&self) -> MutexGuard<'_, Observed> {
+        self.observed.lock().expect("no thread panics")
+    }
+
+    /// The keys of the scenario that hold in the arena too.
+    fn ground_rules(&self) -> Node {
         let mut root = Node::default();
         for key in ["rules", "house_rules", "max_rounds"] {
             if let Some(node) = self.scenario.root.get(key) {
                 root.insert(key, node.clone());
             }
         }
+        root
+    }
+
+    pub fn stage(&self, armies: [Army<'_>; 2]) -> Scenario {
+        let mut root = self.ground_rules();
         for (side, (fighter, individuals)) in SIDES.into_iter().zip(armies) {
             root.insert(side, Node::default()).insert("units", fighter.entry(individuals));
         }
         self.scenario.with_root(root)
     }
 
+    /// Every type on both sides. It is never played, but shows which fields no pairing can use.
+    pub fn parade(&self) -> Scenario {
+        let (mut root, mut types, mut units) = (self.ground_rules(), Node::default(), Vec::new());
+        for fighter in &self.fighters {
+            types.insert(&fighter.name, fighter.entry(fighter.count));
+            units.push_mut(Node::default()).insert("type", Node::text(&fighter.name, Place::Nowhere));
+        }
+        root.insert("types", types);
+        let units = Node { value: Value::List(units), place: Place::Nowhere };
+        for side in SIDES {
+            root.insert(side, Node::default()).insert("units", units.clone());
+        }
+        self.scenario.with_root(root)
+    }
+
     fn play(&self, armies: [Army<'_>; 2], numbers: Range<u64>) -> Result<Outcomes, Error> {
         self.played.fetch_add(numbers.end - numbers.start, Relaxed);
-        Ok(self.options.batch(&*self.stage(armies).compile()?).outcomes(numbers)?)
+        let game = self.stage(armies).compile()?;
+        let activity = self.options.batch(&*game).activity(numbers)?;
+        self.observed().merge(Observed::new(&*game, &activity).by_name());
+        Ok(activity.outcomes())
     }
 
     /// Half the battles in each role.

@@ -1,6 +1,7 @@
 //! What each type in a roster is worth, and which are mispriced.
 
 mod arena;
+mod basis;
 mod worth;
 
 use arena::{Arena, Duel, Fighter, League};
@@ -10,7 +11,7 @@ use worth::armies_in_ratio;
 
 use super::{Basis, Interval, Options, Rate};
 use crate::Error;
-use crate::input::{Place, Problem, Problems, same_name, suggestion};
+use crate::input::{Place, Problem, same_name, suggestion};
 use crate::scenario::Scenario;
 
 /// A cost is wrong if the type wins or loses this far from half at equal budgets, and its worth says the same.
@@ -58,6 +59,8 @@ pub fn roster(scenario: &Scenario, reference: Option<&str>, options: &Options) -
     let battles = options.count()?.max(2);
     let arena = Arena::new(scenario, options)?;
     let fighters = &arena.fighters;
+    let first_type = scenario.types().next().map(|(key, _)| &key.name);
+    let passed_over = first_type.filter(|&name| reference.is_none() && *name != fighters[0].name);
     let reference = reference.map_or(Ok(&fighters[0]), |name| find(fighters, name))?;
     let priced = fighters.iter().filter(|fighter| fighter.cost.is_some()).count();
     let pairs = |types: usize| types * types.saturating_sub(1) / 2;
@@ -87,8 +90,12 @@ pub fn roster(scenario: &Scenario, reference: Option<&str>, options: &Options) -
             mispriced: wins_at_equal_budget.and_then(|wins| mispricing(wins, fair_to_asked)),
         }
     };
+    let mut basis = arena.basis()?;
+    basis.warnings.extend(passed_over.map(|name| {
+        format!("Worth is counted in {}, since {name} cannot attack; --reference names another type.", reference.name)
+    }));
     Ok(RosterReport {
-        basis: basis(&arena)?,
+        basis,
         battles_per_pairing: battles,
         reference: reference.name.clone(),
         types: fighters.iter().enumerate().map(result).collect(),
@@ -127,18 +134,4 @@ fn mispricing(wins_at_equal_budget: Rate, fair_to_asked: Option<f64>) -> Option<
 
 fn win_rates(league: &League) -> Vec<Vec<Option<Rate>>> {
     league.iter().map(|row| row.iter().map(|duel| duel.map(Duel::wins)).collect()).collect()
-}
-
-fn basis(arena: &Arena<'_>) -> Result<Basis, Problems> {
-    let sample = arena.stage([0, 1].map(|index| arena.fighters[index].usual_army()));
-    let mut basis = Basis::new(&sample, &*sample.compile()?, arena.options.seed, arena.played());
-    (basis.scenario, basis.not_modelled) = (arena.scenario.name(), Vec::new());
-    for fighter in &arena.fighters {
-        let mirror = arena.stage([fighter.usual_army(); 2]);
-        basis.absorb(&mirror, &*mirror.compile()?);
-    }
-    if !arena.unarmed.is_empty() {
-        basis.warnings.push(format!("Left out, since they cannot attack: {}.", arena.unarmed.join(", ")));
-    }
-    Ok(basis)
 }

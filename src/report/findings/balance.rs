@@ -1,11 +1,11 @@
 //! The report of `balance`.
 
-use super::Origin;
-use super::plots::{along, rate_at};
+use super::plots::{along, rate_at, stalemate_series};
 use super::run::gap_swing;
-use crate::analysis::{Balance, Change, Point, Rate};
+use super::{Origin, are_notable};
+use crate::analysis::{Balance, Change, OutcomeRates, Point};
 use crate::report::chart::{Body, LineChart, Series, Tone};
-use crate::report::wording::{listed, number, rate, rate_and_interval, shell_word};
+use crate::report::wording::{listed, number, rate, rate_and_interval, shell_word, whole_rate};
 use crate::report::{Block, Chart, Findings, Report, Section, Sheet, Table};
 
 /// A step that moves the measure less than this is gentle.
@@ -16,9 +16,9 @@ impl Findings for Balance {
 
     fn report(&self, origin: &Origin) -> Report {
         let answer = &self.answer;
-        let (mut verdict, advice) = match &self.now {
-            Some(now) => (
-                vec![offer(self, now), format!("As it stands, {} is {}.", self.measure, rate_and_interval(now))],
+        let (verdict, advice) = match self.now {
+            Some(_) => (
+                as_it_stands(self),
                 Section::new("The smallest changes that would meet the goal").everywhere(change_table(self)),
             ),
             None => (
@@ -26,12 +26,12 @@ impl Findings for Balance {
                 Section::new("To use it").everywhere(answer.reached.then(|| Block::Code(set_option(answer)))),
             ),
         };
-        verdict.extend(gap_swing(answer.gap_swing.as_ref(), &self.basis));
         let sections = vec![advice, Section::new("The values that were tried").chart("balance", chart(self))];
         let sheet = Sheet::of(&answer.points)
             .text("path", |_| &answer.path)
             .text("value", |point| &point.value)
             .counted_rate(|point| point.result)
+            .rate("stalemate", |point| point.stalemates)
             .named("balance");
         Report::new(format!("Balancing {}", self.basis.scenario), verdict, sections, vec![sheet])
             .resting_on(&self.basis, origin)
@@ -40,9 +40,7 @@ impl Findings for Balance {
 
 /// For the full report of a run.
 pub fn section(balance: &Balance) -> Section {
-    Section::new("What would make it fair")
-        .everywhere(balance.now.as_ref().map(|now| Block::Text(offer(balance, now))))
-        .everywhere(change_table(balance))
+    Section::new("What would make it fair").everywhere([Block::Text(offer(balance))]).everywhere(change_table(balance))
 }
 
 /// Ready to paste into a shell.
@@ -72,8 +70,39 @@ fn verdict(balance: &Balance) -> Vec<String> {
     } else {
         [format!("No value of {path} in this range {aim}."), format!("The closest is {value}, where {result}.")]
     };
-    let details = [either_side(balance), close_enough(balance), steepness(change), also_near(change)];
+    let details = [
+        stalemates(balance, &change.outcomes),
+        either_side(balance),
+        close_enough(balance),
+        steepness(change),
+        also_near(change),
+        gap_swing(change.gap_swing.as_ref(), &balance.basis),
+    ];
     answer.into_iter().chain(details.into_iter().flatten()).collect()
+}
+
+/// When there was nothing to vary. All but the offer is about the unchanged scenario.
+fn as_it_stands(balance: &Balance) -> Vec<String> {
+    let sentences = [
+        Some(offer(balance)),
+        balance.now.map(|now| format!("As it stands, {} is {}.", balance.measure, rate_and_interval(&now))),
+        balance.outcomes_now.and_then(|outcomes| stalemates(balance, &outcomes)),
+        gap_swing(balance.gap_swing_now.as_ref(), &balance.basis),
+    ];
+    sentences.into_iter().flatten().collect()
+}
+
+/// It follows the sentence that gives the measure on the same battles.
+fn stalemates(balance: &Balance, outcomes: &OutcomeRates) -> Option<String> {
+    let rule = if balance.wants_evenness { "; a fair fight has under 10%" } else { "" };
+    let share = whole_rate(&outcomes.stalemate);
+    are_notable(&outcomes.stalemate).then(|| format!("Of all the battles, {share} are stalemates{rule}."))
+}
+
+/// `90 gives 41.0% (38.0% to 44.1%)`.
+fn gives(Point { value, result, stalemates }: &Point) -> String {
+    let stalled = are_notable(stalemates).then(|| format!(" with {} stalemates", whole_rate(stalemates)));
+    format!("{value} gives {}{}", rate_and_interval(result), stalled.unwrap_or_default())
 }
 
 fn either_side(balance: &Balance) -> Option<String> {
@@ -83,7 +112,6 @@ fn either_side(balance: &Balance) -> Option<String> {
         [first, second] if is_above(first) != is_above(second) => "On either side of the goal",
         _ => "At the ends of the range",
     };
-    let gives = |point: &Point| format!("{} gives {}", point.value, rate_and_interval(&point.result));
     Some(format!("{place}: {}.", listed(points.iter().map(gives))))
 }
 
@@ -97,8 +125,8 @@ fn close_enough(balance: &Balance) -> Option<String> {
 }
 
 fn steepness(change: &Change) -> Option<String> {
-    if let Some(Point { value, result }) = change.jump.as_ref().filter(|_| !change.cliff) {
-        return Some(format!("The curve is uneven: {value} gives {}.", rate_and_interval(result)));
+    if let Some(point) = change.jump.as_ref().filter(|_| !change.cliff) {
+        return Some(format!("The curve is uneven: {}.", gives(point)));
     }
     let step = change.per_step?.abs();
     let shape = match step {
@@ -115,26 +143,30 @@ fn also_near(change: &Change) -> Option<String> {
         .then(|| format!("The curve also crosses the goal near {}.", listed(&change.also_near)))
 }
 
-/// When there was nothing to vary.
-fn offer(balance: &Balance, now: &Rate) -> String {
-    let (Change { path, value, reached, result, .. }, aim) = (&balance.answer, aim(balance));
-    if (now.rate - balance.goal).abs() <= balance.tolerance {
+fn offer(balance: &Balance) -> String {
+    let (Change { path, value, reached, result, outcomes, .. }, aim) = (&balance.answer, aim(balance));
+    if balance.is_met_now {
         "The scenario meets the goal already.".into()
     } else if *reached {
         format!("The smallest change that {aim} is {path} = {value}.")
     } else {
-        let closest = format!("The closest is {path} = {value}, at {}", rate(result));
+        let mut closest = format!("The closest is {path} = {value}, at {}", rate(result));
+        if are_notable(&outcomes.stalemate) {
+            closest += &format!(" with {} stalemates", whole_rate(&outcomes.stalemate));
+        }
         format!("No small change to one stat {aim}. {closest}; try --vary with a wider range.")
     }
 }
 
 fn change_table(balance: &Balance) -> Vec<Block> {
     let changes = || balance.changes.iter().filter(|change| change.was.as_ref() != Some(&change.value));
+    let has_stalemates = changes().any(|change| are_notable(&change.outcomes.stalemate));
     let table = Table::of(changes())
         .column("Any one of", |change| &change.path)
         .column("From", |change| change.was.as_deref().unwrap_or_default())
         .column("To", |change| &change.value)
-        .column("Gives", |change| rate_and_interval(&change.result));
+        .column("Gives", |change| rate_and_interval(&change.result))
+        .column_if(has_stalemates, "Stalemate", |change| rate(&change.outcomes.stalemate));
     let options: Vec<String> = changes().map(set_option).collect();
     table.block().map_or(Vec::new(), |table| vec![table, Block::Code(options.join("\n"))])
 }
@@ -142,10 +174,17 @@ fn change_table(balance: &Balance) -> Vec<Block> {
 fn chart(balance: &Balance) -> Chart {
     let Change { path, points, .. } = &balance.answer;
     let (axes, xs) = along(path, &points.iter().map(|point| point.value.as_str()).collect::<Vec<_>>());
-    let points = xs.into_iter().zip(points).map(|(x, point)| rate_at(x, point.result)).collect();
+    let placed = xs.iter().copied().zip(points);
+    let stalemates = stalemate_series(placed.clone().map(|(x, point)| (x, point.stalemates)));
+    let points = placed.map(|(x, point)| rate_at(x, point.result)).collect();
+    // With two curves, the legend names the measure in place of the axis.
+    let (name, y_axis) = match stalemates {
+        Some(_) => (balance.measure.clone(), "Share".into()),
+        None => (String::new(), balance.measure.clone()),
+    };
     let body = LineChart {
-        series: vec![Series { name: String::new(), tone: Tone::Defender, points }],
-        y_axis: balance.measure.clone(),
+        series: [Series { name, tone: Tone::Defender, points }].into_iter().chain(stalemates).collect(),
+        y_axis,
         level: Some((100.0 * balance.goal, format!("goal: {}", goal(balance)))),
         has_whiskers: true,
         ..axes

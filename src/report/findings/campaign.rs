@@ -4,12 +4,12 @@ use std::collections::HashSet;
 
 use super::plots::{WHISKERS, rate_bar, rate_bars};
 use super::{Origin, heroes};
-use crate::analysis::{Campaign, HeroResult, Rate, Stage};
+use crate::analysis::{Campaign, HeroResult, Interval, Rate, Stage, Strength};
 use crate::battle::plural;
 use crate::report::chart::Tone;
 use crate::report::wording::{compact, first_few, listed, mean, rate_and_interval, thousands};
 use crate::report::{Block, Chart, Findings, Report, Section, Sheet, Table};
-use crate::scenario::side_called;
+use crate::scenario::{SIDES, side_called};
 
 impl Findings for Campaign {
     const NAME: &'static str = "campaign";
@@ -20,6 +20,7 @@ impl Findings for Campaign {
             .column("Share of campaigns", |(_, share)| rate_and_interval(share));
         let sections = vec![
             stages(self),
+            epic_units(self),
             heroes::section("Each hero's risk over the whole campaign", heroes_at_last(self)),
             Section::new("Overall").on_pages(by_wins.block()),
         ];
@@ -67,15 +68,38 @@ fn unfought(campaign: &Campaign, how_often: fn(&Stage) -> Rate) -> Option<String
     Some(listed(first_few(battles, 4))).filter(|battles| !battles.is_empty())
 }
 
+/// The followed army's.
+fn men(stage: &Stage) -> Option<Strength> {
+    stage.men[side_called(stage.role)]
+}
+
+fn epic_health(stage: &Stage) -> Option<Strength> {
+    stage.epic_health[side_called(stage.role)]
+}
+
+fn mean_if_any(strength: Option<Interval>, campaign: &Campaign) -> String {
+    strength.map_or(String::new(), |strength| mean(strength, campaign.basis.battles))
+}
+
+fn epic_units(campaign: &Campaign) -> Section {
+    let health = |battle @ (stage, _): (_, u32)| Some((battle, epic_health(stage)?));
+    let table = Table::of(numbered(campaign).filter_map(health))
+        .column("Battle", |(battle, _)| title(battle))
+        .column("Epic health before", |(_, health)| mean(health.start, campaign.basis.battles))
+        .column("After", |(_, health)| mean(health.survivors, campaign.basis.battles));
+    Section::new("Its epic units").everywhere(table.block())
+}
+
 fn stages(campaign: &Campaign) -> Section {
     let is_ever_wiped_out = campaign.stages.iter().any(|stage| stage.wiped_out.count > 0);
+    let has_men = campaign.stages.iter().any(|stage| men(stage).is_some());
     let table = Table::of(numbered(campaign))
         .column("Battle", title)
         .column("Wins", |(stage, _)| compact(&stage.wins))
         .column("Unbeaten so far", |(stage, _)| compact(&stage.unbeaten))
         .column_if(is_ever_wiped_out, "Nobody left", |(stage, _)| compact(&stage.wiped_out))
-        .column("Strength before", |(stage, _)| mean(stage.start[side_called(stage.role)], campaign.basis.battles))
-        .column("After", |(stage, _)| mean(stage.survivors[side_called(stage.role)], campaign.basis.battles));
+        .column_if(has_men, "Strength before", |(stage, _)| mean_if_any(men(stage).map(|men| men.start), campaign))
+        .column_if(has_men, "After", |(stage, _)| mean_if_any(men(stage).map(|men| men.survivors), campaign));
     let carried = numbered(campaign).filter(|(stage, _)| !stage.carried.is_empty()).map(|(stage, number)| {
         format!("{} gets the survivors of {}.", title((stage, number)), listed(first_few(&stage.carried, 10)))
     });
@@ -105,7 +129,7 @@ fn heroes_at_last(campaign: &Campaign) -> Vec<&HeroResult> {
 }
 
 fn sheet(campaign: &Campaign) -> Sheet {
-    Sheet::of(numbered(campaign))
+    let mut sheet = Sheet::of(numbered(campaign))
         .number("stage", |(_, number)| f64::from(number))
         .text("scenario", |(stage, _)| &stage.scenario)
         .text("role", |(stage, _)| stage.role)
@@ -116,6 +140,14 @@ fn sheet(campaign: &Campaign) -> Sheet {
         .number("defender_start", |(stage, _)| stage.start.defender.mean)
         .number("defender_survivors", |(stage, _)| stage.survivors.defender.mean)
         .rate("wiped_out", |(stage, _)| stage.wiped_out)
-        .rate("unopposed", |(stage, _)| stage.unopposed)
-        .named("campaign")
+        .rate("unopposed", |(stage, _)| stage.unopposed);
+    for (side, role) in SIDES.iter().enumerate() {
+        for (index, name) in ["men", "epic_health"].iter().enumerate() {
+            let part = |stage: &Stage| [&stage.men, &stage.epic_health][index][side];
+            sheet = sheet
+                .number(format!("{role}_{name}_start"), |(stage, _)| part(stage).map(|part| part.start.mean))
+                .number(format!("{role}_{name}_survivors"), |(stage, _)| part(stage).map(|part| part.survivors.mean));
+        }
+    }
+    sheet.named("campaign")
 }

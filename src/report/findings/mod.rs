@@ -6,6 +6,7 @@ mod check;
 mod compare;
 mod heroes;
 mod letter_map;
+mod noise;
 mod plots;
 mod replay;
 mod rests_on;
@@ -20,10 +21,15 @@ pub use replay::{battle_text, replay_text};
 pub use rests_on::Origin;
 pub use run::{live, run};
 
-use crate::analysis::Basis;
+use crate::analysis::{Basis, Rate};
 
 /// Pages list at most this many of anything; the CSV files hold the rest.
 const MOST_LISTED: usize = 60;
+
+/// Whether stalemates are common enough to be shown beside the wins.
+fn are_notable(stalemates: &Rate) -> bool {
+    stalemates.rate >= 0.01
+}
 
 /// At most so many items, evenly spaced.
 fn thinned<T>(items: &[T], most: usize) -> impl Iterator<Item = &T> + Clone {

@@ -1,6 +1,6 @@
 //! Estimates as the marks of charts, which count in percent.
 
-use super::win_titles;
+use super::{are_notable, win_titles};
 use crate::analysis::{Basis, Difference, OutcomeRates, Rate};
 use crate::battle::possessive;
 use crate::report::Chart;
@@ -40,18 +40,33 @@ pub fn rate_at(x: f64, rate: Rate) -> Reading {
     Reading { x, value: 100.0 * rate.rate, low: 100.0 * rate.low, high: 100.0 * rate.high }
 }
 
-/// A curve of each side's wins.
+/// A curve of each side's wins, and of the stalemates if they matter.
 pub fn win_series<'a>(basis: &Basis, points: impl Iterator<Item = (f64, &'a OutcomeRates)> + Clone) -> Vec<Series> {
     let series = |(side, name)| {
         let points = points.clone().map(|(x, outcomes)| rate_at(x, outcomes.all()[side])).collect();
         Series { name, tone: Tone::of(side), points }
     };
-    win_titles(basis).into_iter().enumerate().map(series).collect()
+    let stalemates = stalemate_series(points.clone().map(|(x, outcomes)| (x, outcomes.stalemate)));
+    win_titles(basis).into_iter().enumerate().map(series).chain(stalemates).collect()
 }
 
-/// A cell of a heat map: the attacker's share of the decided battles.
+/// `None` if stalemates are rare everywhere.
+pub fn stalemate_series(points: impl Iterator<Item = (f64, Rate)> + Clone) -> Option<Series> {
+    points.clone().any(|(_, stalemates)| are_notable(&stalemates)).then(|| Series {
+        name: "Stalemate".into(),
+        tone: Tone::Neutral,
+        points: points.map(|(x, stalemates)| rate_at(x, stalemates)).collect(),
+    })
+}
+
+/// A cell of a heat map: the attacker's share of the decided battles, unless most are not decided.
 pub fn decided_share(outcomes: &OutcomeRates) -> Option<f64> {
-    outcomes.decided(0).if_any().map(|decided| decided.rate)
+    (!outcomes.is_undecided()).then(|| outcomes.decided(0).rate)
+}
+
+/// What a heat map's note must add about these cells.
+pub fn blank_cells<'a>(mut cells: impl Iterator<Item = &'a OutcomeRates>) -> &'static str {
+    if cells.any(OutcomeRates::is_undecided) { " In a blank cell most battles have no winner." } else { "" }
 }
 
 /// An empty chart along a path's values, and where each goes: by its size if all are numbers in order, and else

@@ -1,7 +1,7 @@
 //! The report of `sweep`.
 
-use super::plots::{along, decided_share, win_series};
-use super::{MOST_LISTED, Origin, thinned, win_titles};
+use super::plots::{along, blank_cells, decided_share, win_series};
+use super::{MOST_LISTED, Origin, are_notable, thinned, win_titles};
 use crate::analysis::{Difficulty, Sweep, SweepAxis, SweepPoint, least_by};
 use crate::battle::possessive;
 use crate::report::chart::{Body, HeatChart, LineChart};
@@ -56,7 +56,7 @@ fn runs(points: &[SweepPoint], holds: impl Fn(&SweepPoint) -> bool) -> String {
 }
 
 fn verdict(sweep: &Sweep) -> Vec<String> {
-    [range_of_odds(sweep), where_fair(sweep), dips(sweep)].into_iter().flatten().collect()
+    [range_of_odds(sweep), stalemates(sweep), where_fair(sweep), dips(sweep)].into_iter().flatten().collect()
 }
 
 fn range_of_odds(sweep: &Sweep) -> Option<String> {
@@ -72,10 +72,34 @@ fn range_of_odds(sweep: &Sweep) -> Option<String> {
     })
 }
 
+fn has_stalemates(sweep: &Sweep) -> bool {
+    sweep.points.iter().any(|point| are_notable(&point.outcomes.stalemate))
+}
+
+fn stalemates(sweep: &Sweep) -> Option<String> {
+    let stalled = || sweep.points.iter().filter(|point| are_notable(&point.outcomes.stalemate));
+    let worst = stalled().max_by_key(|point| point.outcomes.stalemate.count)?;
+    let (count, share) = (stalled().count(), whole_rate(&worst.outcomes.stalemate));
+    let (all, setting) = (sweep.points.len(), setting(sweep, worst));
+    Some(format!("Battles end in stalemate at {count} of the {all} points, most often at {setting}: {share}."))
+}
+
 fn where_fair(sweep: &Sweep) -> Option<String> {
-    let evenest = setting(sweep, least_by(&sweep.points, |point| (point.outcomes.decided(0).rate - 0.5).abs())?);
+    // A few decided battles among many stalemates can split evenly, and a fair point must come before those.
+    let decided = sweep.points.iter().filter(|point| !point.outcomes.is_undecided());
+    let unevenness = |point: &&SweepPoint| (point.outcomes.decided(0).rate - 0.5).abs() + f64::from(!point.fair);
+    let Some(point) = least_by(decided.clone(), unevenness) else {
+        return Some("No point is fair: at every one, most battles have no winner.".into());
+    };
+    let evenest = setting(sweep, point);
     Some(match (sweep.points.iter().filter(|point| point.fair).count(), &sweep.axes[..]) {
-        (0, _) => format!("No point is even; the nearest is {evenest}."),
+        (0, _) => {
+            let among = if decided.count() < sweep.points.len() { " at which most battles have a winner" } else { "" };
+            let (army, share) = (&sweep.basis.armies.attacker, whole_rate(&point.outcomes.decided(0)));
+            format!(
+                "No point is fair. The nearest{among} is {evenest}, where {army} takes {share} of the decided battles."
+            )
+        }
         (_, [axis]) => format!("The fight is fair at {} = {}.", axis.path, runs(&sweep.points, |point| point.fair)),
         (count, _) => format!("The fight is fair at {count} of the {} points, such as {evenest}.", sweep.points.len()),
     })
@@ -100,6 +124,7 @@ fn point_table(sweep: &Sweep, most: usize) -> Option<Block> {
         .column(&sweep.axes[0].path, |point| &point.values[0])
         .column(attacker_wins, |point| compact(&point.outcomes.attacker))
         .column(defender_wins, |point| compact(&point.outcomes.defender))
+        .column_if(has_stalemates(sweep), "Stalemate", |point| compact(&point.outcomes.stalemate))
         .column("Difficulty", |point| point.difficulty)
         .block()
 }
@@ -124,7 +149,8 @@ fn curve(sweep: &Sweep) -> Chart {
     let (path, plotted) = (&sweep.axes[0].path, thinned(&sweep.points, MOST_PLOTTED));
     let (axes, xs) = along(path, &plotted.clone().map(|point| point.values[0].as_str()).collect::<Vec<_>>());
     let series = win_series(&sweep.basis, xs.into_iter().zip(plotted.map(|point| &point.outcomes)));
-    let body = LineChart { series, level: Some((50.0, "even".into())), ..axes };
+    // With stalemates, half of all the battles is not where the fight is even.
+    let body = LineChart { series, level: (!has_stalemates(sweep)).then(|| (50.0, "even".into())), ..axes };
     let note = format!("{} battles a point. The narrow bands are 95% intervals.", thousands(sweep.battles_per_point));
     Chart::new(format!("How the odds move with {path}"), note, Body::Lines(body))
 }
@@ -143,8 +169,9 @@ fn heat_map(sweep: &Sweep, rows: &SweepAxis, columns: &SweepAxis) -> Chart {
     };
     let reach = 100.0 * sweep.points.iter().map(|point| point.outcomes.attacker.half_width()).fold(0.0, f64::max);
     let note = format!(
-        "In percent, to within {reach:.1} points, from {} battles a cell. The black line is where the fight is even.",
-        thousands(sweep.battles_per_point)
+        "In percent, to within {reach:.1} points, from {} battles a cell. The black line is where the fight is even.{}",
+        thousands(sweep.battles_per_point),
+        blank_cells(sweep.points.iter().map(|point| &point.outcomes))
     );
     let title = format!("{} share of the decided battles", possessive(&sweep.basis.armies.attacker));
     Chart::new(title, note, Body::Heat(body))

@@ -1,6 +1,6 @@
 //! How much the odds depend on how the table plays.
 
-use super::plots::decided_share;
+use super::plots::{blank_cells, decided_share};
 use super::win_titles;
 use crate::analysis::{Basis, Comparison, OutcomeRates};
 use crate::battle::possessive;
@@ -43,5 +43,6 @@ fn chart(basis: &Basis, grid: &[Vec<&OutcomeRates>]) -> Chart {
         ends: [defender_wins, attacker_wins],
         has_fair_line: false,
     };
-    Chart::new(format!("{attackers} share of the decided battles, by tactics"), "In percent.", Body::Heat(body))
+    let note = format!("In percent.{}", blank_cells(grid.iter().flatten().copied()));
+    Chart::new(format!("{attackers} share of the decided battles, by tactics"), note, Body::Heat(body))
 }

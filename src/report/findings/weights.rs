@@ -1,7 +1,7 @@
 //! The report of `weights`.
 
 use super::plots::{difference_bar, difference_chart};
-use super::{MOST_LISTED, Origin};
+use super::{MOST_LISTED, Origin, noise};
 use crate::analysis::{Turn, Weight, Weights};
 use crate::report::wording::{self, first_few, listed, points, rate_and_interval};
 use crate::report::{Block, Chart, Findings, Report, Section, Sheet, Table};
@@ -47,7 +47,10 @@ fn with_ranking(section: Section, weights: &Weights, terminal_rows: usize) -> Se
     let effect = |turn: &Option<Turn>| {
         turn.as_ref().map_or(String::new(), |turn| format!("{}: {}", turn.value, wording::difference(&turn.difference)))
     };
-    section.chart("weights", tornado(weights)).cut_to_fit([terminal_rows, MOST_LISTED], |most| {
+    let is_borderline = |stat: &&&Weight| stat.turns().any(|turn| turn.difference.is_borderline());
+    let compared = weights.stats.iter().flat_map(Weight::turns).count();
+    let borderline = noise::borderline(lost.iter().filter(is_borderline).map(|stat| stat.path.clone()), compared);
+    let section = section.chart("weights", tornado(weights)).cut_to_fit([terminal_rows, MOST_LISTED], |most| {
         let table = Table::of(real.iter().take(most))
             .column("Stat", |stat| &stat.path)
             .column("Now", |stat| &stat.value)
@@ -55,7 +58,8 @@ fn with_ranking(section: Section, weights: &Weights, terminal_rows: usize) -> Se
             .column("One step down", |stat| effect(&stat.down));
         let paths = listed(first_few(lost.iter().map(|stat| &stat.path), most));
         table.block().into_iter().chain((!lost.is_empty()).then(|| Block::Text(format!("Lost in the noise: {paths}."))))
-    })
+    });
+    section.everywhere(borderline.map(Block::Text))
 }
 
 fn tornado(weights: &Weights) -> Chart {

@@ -69,7 +69,7 @@ impl Card {
         let watched = [
             (melee, MELEE, "melee attack"),
             (ranged, RANGED, "ranged attack"),
-            (self.is_staggered, STAGGERED, "staggered fire"),
+            (self.is_staggered && self.arms.reloads(), STAGGERED, "staggered fire"),
         ];
         watched.into_iter().filter(|(has, ..)| *has).map(|(_, bit, name)| (bit, name.into())).collect()
     }
@@ -87,7 +87,7 @@ impl HeroCard {
 impl D20 {
     pub(super) fn rulings_for(&self, plan: &Plan) -> Vec<String> {
         let house = &self.house;
-        let reloads = self.cards.iter().flat_map(|card| &card.arms.routines[1]).any(|weapon| weapon.keys.reload);
+        let reloads = self.cards.iter().any(|card| card.arms.reloads());
         those_that_apply(&[
             (
                 true,

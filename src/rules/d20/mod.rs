@@ -10,6 +10,7 @@ mod judgement;
 mod morale;
 mod quality;
 mod turn;
+mod unused;
 mod volley;
 mod weapon;
 
@@ -171,6 +172,10 @@ impl Book for D20 {
 
     fn abilities(&self, entry: usize) -> Vec<(u32, String)> {
         self.cards[entry].watched_abilities()
+    }
+
+    fn unused_fields(&self, plan: &Plan) -> super::UnusedFields {
+        self.unused_in(plan)
     }
 
     fn rule_of_thumb(&self, plan: &Plan) -> Option<RuleOfThumb> {

@@ -11,6 +11,7 @@ mod magic;
 mod movement;
 mod scaling;
 mod turn;
+mod unused;
 mod withdrawal;
 
 use card::{Card, Soldier};
@@ -236,6 +237,10 @@ impl Book for Fuzion {
 
     fn abilities(&self, entry: usize) -> Vec<(u32, String)> {
         self.cards[entry].watched_abilities()
+    }
+
+    fn unused_fields(&self, plan: &Plan) -> super::UnusedFields {
+        self.unused_in(plan)
     }
 
     fn wounds_heroes(&self) -> bool {

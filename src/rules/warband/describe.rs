@@ -86,7 +86,7 @@ impl Card {
             self.talents().into_iter().filter(|talent| talent.ends_with(" home")).map(|home| (HOME_TERRAIN, home)),
         );
         abilities.extend(self.push.then(|| (PUSH, "push".into())));
-        abilities.extend((self.keys.raises > 0).then(|| (Mercenary.bit(), "raises".into())));
+        abilities.extend((self.raises > 0).then(|| (Mercenary.bit(), "raises".into())));
         // No bit is ever set for these on a unit that has no morale.
         let idle = [Mercenary, Desperate].into_iter().filter(|&ability| self.has(ability) && self.is_steady);
         abilities.extend(idle.map(|ability| (ability.bit(), ability.to_string())));

@@ -16,6 +16,7 @@ mod losses;
 mod morale;
 mod swarm;
 mod turn;
+mod unused;
 
 use blow::Blow;
 use card::{Card, HeroCard};
@@ -181,6 +182,10 @@ impl Book for Warband {
 
     fn abilities(&self, entry: usize) -> Vec<(u32, String)> {
         self.cards[entry].watched_abilities()
+    }
+
+    fn unused_fields(&self, plan: &Plan) -> super::UnusedFields {
+        self.unused_in(plan)
     }
 
     fn implied(&self, entry: usize, field: &str) -> Option<String> {

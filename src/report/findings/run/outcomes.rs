@@ -9,8 +9,7 @@ use crate::report::wording::{self, number, thousands, whole_rate};
 use crate::report::{Block, Chart, Section, Sheet, Table};
 use crate::rules::RuleOfThumb;
 
-/// A side is favoured from this ratio of force ratings, and from this share of the decided battles.
-const FAVOURED_RATIO: f64 = 1.1;
+/// A side is favoured from this share of the decided battles.
 const FAVOURED_SHARE: f64 = 0.6;
 
 pub fn section(run: &Run) -> Section {
@@ -48,15 +47,18 @@ pub fn force_rating(rule: &RuleOfThumb, basis: &Basis) -> String {
 }
 
 fn agreement(rule: &RuleOfThumb, run: &Run) -> String {
-    let Some(share) = run.outcomes.decided(0).if_any() else { return "No battle was decided.".into() };
-    let by_book = (0..2).find(|&side| rule.rating[side] / rule.rating[side ^ 1] > FAVOURED_RATIO);
-    let by_play = (0..2).find(|&side| run.outcomes.decided(side).rate > FAVOURED_SHARE);
-    let found = format!("{} takes {} of the decided battles", run.basis.armies.attacker, whole_rate(&share));
-    match by_book {
-        _ if by_book == by_play => format!("The simulation agrees: {found}."),
-        Some(side) => format!("That favours {}, but it misleads here: {found}.", run.basis.armies[side]),
-        None => format!("That is about even, but it misleads here: {found}."),
+    if run.outcomes.is_undecided() {
+        return "The simulation cannot judge that, since most battles have no winner.".into();
     }
+    let (armies, by_book) = (&run.basis.armies, rule.favourite());
+    let by_play = (0..2).find(|&side| run.outcomes.decided(side).rate > FAVOURED_SHARE);
+    let claim = by_book.map_or("are about even".into(), |side| format!("favour {}", armies[side]));
+    let judgement = if by_book == by_play { "and the simulation agrees" } else { "but it misleads here" };
+    let share = whole_rate(&run.outcomes.decided(0));
+    format!(
+        "By that rating the present numbers {claim}, {judgement}: {} takes {share} of the decided battles.",
+        armies.attacker
+    )
 }
 
 pub fn sheet(run: &Run) -> Sheet {

@@ -59,7 +59,9 @@ fn judgement(run: &Run, leader: usize) -> String {
 
 fn draws(run: &Run) -> Option<String> {
     let draws = Some(&run.outcomes.draw).filter(|draws| draws.rate >= MANY_DRAWS)?;
-    let usual = Ending::ALL.iter().max_by_key(|&&ending| run.tally.wins_by[ending as usize][Outcome::Draw as usize])?;
+    let usual = Ending::ALL
+        .iter()
+        .max_by_key(|&&ending| run.tally.activity.wins_by[ending as usize][Outcome::Draw as usize])?;
     Some(format!("In {} of battles {}, which is a draw.", whole_rate(draws), usual.phrase_for_draw()))
 }
 

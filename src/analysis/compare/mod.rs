@@ -1,15 +1,19 @@
 //! Variants played on the same dice.
 
+mod warnings;
+
 use std::ops::Range;
 
 use rayon::prelude::*;
 use serde::Serialize;
+use warnings::Warnings;
 
 use super::heroes::Fates;
+use super::strength::{Part, StrengthSums, apart};
 use super::variants::pairing_name;
 use super::{Basis, Difference, HeroResult, Interval, Options, OutcomeRates, Sides, Variant, blocks, check_each};
 use crate::Error;
-use crate::batch::{Merge, Outcomes, merge_fields, moments};
+use crate::batch::{Activity, Merge, merge_fields};
 use crate::battle::{Outcome, Purpose, Record};
 use crate::input::{Problem, Problems};
 use crate::rules::Game;
@@ -27,12 +31,17 @@ pub struct Comparison {
 #[derive(Debug, Serialize)]
 pub struct VariantResult {
     pub name: String,
+    pub armies: Sides<String>,
     pub outcomes: OutcomeRates,
     /// In the attacker's win rate, against the first variant.
     pub difference: Difference,
     /// It plays exactly as the first does.
     pub identical: bool,
+    /// Men and epic health together.
     pub casualties: Sides<Interval>,
+    /// The same for each side's men alone, and for its epic health alone, where it has any.
+    pub men_lost: Sides<Option<Interval>>,
+    pub epic_health_lost: Sides<Option<Interval>>,
     pub heroes: Vec<HeroResult>,
 }
 
@@ -47,24 +56,23 @@ impl Comparison {
 
 #[derive(Default)]
 struct Counts {
-    outcomes: Outcomes,
+    activity: Activity,
     /// The battles that the attacker won here but not in the first variant, and the reverse.
     gained: u64,
     lost: u64,
-    /// For each side, the sum of its casualties and of their squares.
-    casualties: [[u128; 2]; 2],
+    casualties: StrengthSums,
     heroes: Vec<Fates>,
 }
 
-merge_fields!(Counts: outcomes, gained, lost, casualties, heroes);
+merge_fields!(Counts: activity, gained, lost, casualties, heroes);
 
 impl Counts {
     fn add(&mut self, game: &dyn Game, record: &Record, won_at_first: bool) {
         let won = record.outcome == Outcome::Attacker;
-        self.outcomes[record.outcome as usize] += 1;
+        self.activity.add(record);
         self.gained += u64::from(won && !won_at_first);
         self.lost += u64::from(!won && won_at_first);
-        self.casualties.merge(record.casualties(game.plan()).map(moments));
+        self.casualties.add(apart(game.plan(), record, |unit| unit.start - unit.left));
         self.heroes.resize(record.heroes.len(), Fates::default());
         self.heroes.iter_mut().zip(&record.heroes).for_each(|(counts, hero)| counts.merge(hero.fates()));
     }
@@ -93,8 +101,19 @@ impl Merge for Wins {
     }
 }
 
+/// Which variants a comparison warns of.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Warn {
+    OfFirst,
+    OfEach,
+}
+
 /// Plays the variants on the same dice, and gives each one's difference from the first.
 pub fn compare(variants: &[Variant], options: &Options) -> Result<Comparison, Error> {
+    compare_and_warn(variants, Warn::OfEach, options)
+}
+
+pub(super) fn compare_and_warn(variants: &[Variant], warn: Warn, options: &Options) -> Result<Comparison, Error> {
     let Some((base, others)) = variants.split_first().filter(|(_, others)| !others.is_empty()) else {
         let help =
             "add [variants] to the file, name more files, or give --variant, --without, --each-hero or --tactics";
@@ -107,15 +126,19 @@ pub fn compare(variants: &[Variant], options: &Options) -> Result<Comparison, Er
     for numbers in blocks(battles) {
         totals.merge(play_block(&*first, others, numbers, options)?);
     }
-    let (signature, mut results) = (first.signature(), Vec::new());
-    let mut basis = Basis::new(&base.scenario, &*first, options.seed, battles);
-    for (variant, counts) in variants.iter().zip(&totals) {
+    let mut basis = Basis::without_warnings(&base.scenario, &*first, options.seed, battles);
+    let (signature, mut warnings) = (first.signature(), Warnings::new(base, &*first, &totals[0].activity));
+    let mut results = vec![VariantResult::new(&base.name, &*first, &totals[0], &signature, battles)];
+    for (variant, counts) in others.iter().zip(&totals[1..]) {
         let game = compile(variant)?;
         basis.absorb_rulings(&variant.scenario, &*game);
+        if warn == Warn::OfEach {
+            warnings.add(variant, &*game, &counts.activity);
+        }
         results.push(VariantResult::new(&variant.name, &*game, counts, &signature, battles));
     }
     Difference::judge(results.iter_mut().filter(|result| !result.identical).map(|result| &mut result.difference));
-    Ok(Comparison { basis, variants: results })
+    Ok(Comparison { basis: warnings.added_to(basis), variants: results })
 }
 
 /// A variant is compiled each time that it is needed, so that memory does not grow with their number.
@@ -150,17 +173,22 @@ fn play_block(
 impl VariantResult {
     fn new(name: &str, game: &dyn Game, counts: &Counts, first_signature: &str, battles: u64) -> Self {
         let identical = counts.gained + counts.lost == 0 && game.signature() == first_signature;
-        let strengths = game.side_strengths().map(|[men, health]| (men + health) as f64);
+        let strengths = game.side_strengths();
+        let lost = |side: usize, part: Part| counts.casualties.mean(side, part, battles, part.of(strengths[side]));
+        let lost_if_any = |part: Part| Sides::from_fn(|side| (part.of(strengths[side]) > 0).then(|| lost(side, part)));
         Self {
             name: name.into(),
-            outcomes: OutcomeRates::new(counts.outcomes),
+            armies: Sides::from_fn(|side| game.plan().armies[side].name.clone()),
+            outcomes: OutcomeRates::new(counts.activity.outcomes()),
             difference: if identical {
                 Difference::none()
             } else {
                 Difference::paired(counts.gained, counts.lost, battles)
             },
             identical,
-            casualties: Sides::from_fn(|side| Interval::of_moments(battles, counts.casualties[side], strengths[side])),
+            casualties: Sides::from_fn(|side| lost(side, Part::Both)),
+            men_lost: lost_if_any(Part::Men),
+            epic_health_lost: lost_if_any(Part::EpicHealth),
             heroes: HeroResult::all(game, &counts.heroes, battles),
         }
     }
