@@ -35,3 +35,31 @@ fn tactics<const UNITS: usize>(bencher: Bencher<'_, '_>, level: &str) {
     let settings = ["attacker", "defender"].map(|side| format!("{side}.tactics={level}"));
     time(bencher, &format!("benches/scenarios/warband-{UNITS}v{UNITS}.toml"), &settings);
 }
+
+/// What it costs to copy a position, beside what it costs to play one round of it.
+#[divan::bench_group]
+mod position {
+    use divan::Bencher;
+    use divan::counter::ItemsCount;
+    use evenfield::{Encounter, Options, Scenario};
+
+    const RULES: [&str; 3] = ["warband", "d20", "fuzion"];
+
+    fn six_a_side(rules: &str) -> Scenario {
+        Scenario::load(format!("benches/scenarios/{rules}-6v6.toml")).unwrap()
+    }
+
+    #[divan::bench(args = RULES)]
+    fn clone(bencher: Bencher<'_, '_>, rules: &str) {
+        let encounter = Encounter::new(&six_a_side(rules)).unwrap();
+        let position = encounter.position(1, 1, 2).unwrap();
+        bencher.counter(ItemsCount::new(1_u64)).bench_local(|| position.clone());
+    }
+
+    #[divan::bench(args = RULES, sample_count = 5)]
+    fn round(bencher: Bencher<'_, '_>, rules: &str) {
+        let (scenario, battles) = (six_a_side(rules), 20_000);
+        let rounds = || evenfield::run(&scenario, &Options::battles(battles)).unwrap().rounds.mean * battles as f64;
+        bencher.counter(ItemsCount::new(rounds() as u64)).bench_local(rounds);
+    }
+}

@@ -26,15 +26,18 @@ mod batch;
 mod battle;
 mod cli;
 mod dice;
+mod encounter;
 mod error;
 mod field;
 mod import;
 mod input;
+mod open;
 mod report;
 mod rules;
 mod scenario;
 mod serve;
 mod tactics;
+mod words;
 
 pub use analysis::{
     Length, Options, Variant, balance, campaign, compare, hero_variants, roster, run, sweep, tactics_variants, weights,
@@ -42,6 +45,7 @@ pub use analysis::{
 pub use batch::Progress;
 #[doc(hidden)]
 pub use cli::command_line;
+pub use encounter::{Encounter, Position};
 pub use error::Error;
 pub use input::{Problem, Problems};
 pub use scenario::Scenario;
@@ -53,12 +57,16 @@ pub mod results {
         Losses, OutcomeRates, Overall, Point, Rate, RosterReport, Run, SideResult, Sides, Spread, Stage, Strength,
         Sweep, SweepAxis, SweepPoint, Turn, TypeResult, UnitResult, VariantResult, Weight, Weights,
     };
+    pub use crate::battle::Outcome;
+    pub use crate::encounter::Finish;
     pub use crate::rules::RuleOfThumb;
 }
 
 /// The log of one battle, as `evenfield replay` prints it. The first battle is number 1.
 pub fn replay(scenario: &Scenario, seed: u64, battle: u64) -> Result<String, Problems> {
-    Ok(report::replay_text(&scenario.compile()?.transcript(seed, battle), scenario.system().round, None))
+    let game = scenario.compile()?;
+    let scenes = report::narrate(game.plan(), &game.transcript(seed, battle, None));
+    Ok(report::replay_text(&scenes, scenario.system().round, None))
 }
 
 /// Property tests draw the same cases on every run.

@@ -101,6 +101,12 @@ pub struct Spread {
 }
 
 impl Spread {
+    /// The same, with a constant taken off every battle.
+    #[must_use]
+    pub(crate) fn less(self, constant: i64) -> Self {
+        let [mean, low, high] = [self.mean, self.low, self.high].map(|value| value - constant as f64);
+        Self { mean, low, high, p5: self.p5 - constant, p50: self.p50 - constant, p95: self.p95 - constant, ..self }
+    }
     pub(crate) fn of(histogram: &Histogram) -> Self {
         let Interval { mean, low, high } =
             Interval::of_moments(histogram.count(), histogram.moments(), histogram.most as f64);
@@ -143,12 +149,6 @@ choice! {
         Hard = "hard",
         Deadly = "deadly",
         Undecided = "undecided",
-    }
-}
-
-impl Serialize for Difficulty {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
     }
 }
 

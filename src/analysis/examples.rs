@@ -2,8 +2,9 @@
 
 use super::{Options, Run, least_by};
 use crate::Error;
-use crate::battle::{Frame, Record};
+use crate::battle::Record;
 use crate::input::choice;
+use crate::rules::Transcript;
 
 choice! {
     /// A kind of battle to look at.
@@ -18,7 +19,7 @@ choice! {
 pub struct Exhibit {
     pub kind: Example,
     pub number: u64,
-    pub frames: Vec<Frame>,
+    pub transcript: Transcript,
 }
 
 impl Run {
@@ -35,7 +36,8 @@ impl Run {
     /// A typical battle, and an upset if there was one.
     pub(crate) fn exhibits(&self, options: &Options) -> Result<Vec<Exhibit>, Error> {
         let exhibit = |kind| -> Result<Option<Exhibit>, Error> {
-            let with_frames = |number| Exhibit { kind, number, frames: self.game.transcript(options.seed, number) };
+            let with_frames =
+                |number| Exhibit { kind, number, transcript: self.game.transcript(options.seed, number, None) };
             Ok(self.find_example(kind, options)?.map(with_frames))
         };
         let (typical, upset) = rayon::join(|| exhibit(Example::Typical), || exhibit(Example::Upset));

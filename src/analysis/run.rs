@@ -55,6 +55,11 @@ pub struct SideResult {
     pub name: String,
     pub start: i64,
     pub casualties: Spread,
+    /// From a `[now]` position: the part of those casualties that it has had already, and the rest.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lost_so_far: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub to_come: Option<Spread>,
     /// The same for its men alone, and for its epic health alone, where it has any.
     pub men: Option<Losses>,
     pub epic_health: Option<Losses>,
@@ -66,6 +71,9 @@ pub struct SideResult {
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Losses {
     pub start: i64,
+    /// From a `[now]` position: the part of its casualties that it has had already.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lost_so_far: Option<i64>,
     pub casualties: Spread,
 }
 
@@ -78,6 +86,9 @@ pub struct UnitResult {
     /// Its strength is health, and not men.
     pub epic: bool,
     pub casualties: Spread,
+    /// From a `[now]` position: the part of those casualties that it has had already.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lost_so_far: Option<i32>,
     pub routed: Rate,
     pub destroyed: Rate,
     pub fled: Rate,
@@ -180,9 +191,17 @@ impl Run {
 
 fn side_result(game: &dyn Game, tally: &Tally, side: usize) -> SideResult {
     let (start, own) = (game.side_strengths()[side], &tally.sides[side]);
+    let so_far = game.lost_so_far().map(|lost| {
+        let own = game.plan().units.iter().zip(lost).filter(|(unit, _)| unit.side == side);
+        [false, true].map(|is_epic| {
+            own.clone().filter(|(unit, _)| unit.is_epic == is_epic).map(|(_, &lost)| i64::from(lost)).sum::<i64>()
+        })
+    });
+    let lost_so_far = so_far.map(|[men, health]| men + health);
     let part = |part: usize| {
         (start[part] > 0).then(|| Losses {
             start: start[part],
+            lost_so_far: so_far.map(|lost| lost[part]),
             casualties: Spread::of(own.apart.get(part).unwrap_or(&own.casualties)),
         })
     };
@@ -190,6 +209,8 @@ fn side_result(game: &dyn Game, tally: &Tally, side: usize) -> SideResult {
         name: game.plan().armies[side].name.clone(),
         start: start[0] + start[1],
         casualties: Spread::of(&own.casualties),
+        lost_so_far,
+        to_come: lost_so_far.map(|lost| Spread::of(&own.casualties).less(lost)),
         men: part(0),
         epic_health: part(1),
         casualties_given_victory: Spread::if_any(&own.given_victory),
@@ -207,6 +228,7 @@ fn units(game: &dyn Game, tally: &Tally) -> Vec<UnitResult> {
             start: game.strength(index),
             epic: unit.is_epic,
             casualties: Spread::of(&own.casualties),
+            lost_so_far: game.lost_so_far().map(|lost| lost[index]),
             routed,
             destroyed,
             fled,

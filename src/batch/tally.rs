@@ -204,8 +204,13 @@ impl Tally {
 
     #[inline(never)]
     fn add_details(&mut self, plan: &Plan, record: &Record) {
-        let histograms =
-            || record.strength[0].as_flattened().iter().map(|&most| Histogram::new(most.into(), ROUND_BINS)).collect();
+        let histograms = || {
+            let mut most = [[0; 2]; 2];
+            for (unit, row) in plan.units.iter().zip(&record.units) {
+                most[unit.side][usize::from(unit.is_epic)] += i64::from(row.start);
+            }
+            most.as_flattened().iter().map(|&most| Histogram::new(most, ROUND_BINS)).collect()
+        };
         for (round, strength) in record.strength.iter().enumerate().take(MOST_ROUNDS_FOLLOWED + 1) {
             if round == self.strength.len() {
                 self.strength.push(RoundTally { going_on: histograms(), ended: histograms() });

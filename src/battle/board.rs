@@ -1,13 +1,11 @@
-//! The changing state of one battle, and the few operations that keep its parts in step.
+//! A battle under way: what can be asked of it, and the few changes that keep its state and its index in step.
 
 use std::hint::select_unpredictable;
 
-use super::arrivals::Wave;
-use super::cells::Cells;
-use super::search::Search;
-use super::{Delays, HeroState, Log, Occupant, Piece, Plan, Record, Rules, Status, Used};
-use crate::dice::{Stream, Whim};
-use crate::field::{Lineup, Pos, Radar, Terrain};
+use super::index::{Index, Workspace};
+use super::{Delays, HeroState, Observer, Occupant, Piece, Plan, Record, Rules, State, Status, Used};
+use crate::dice::Streams;
+use crate::field::{Pos, Radar, Storage, Terrain};
 
 /// The steps to the squares that are one or two away.
 pub(super) const WITHIN_TWO: [(i32, i32); 12] =
@@ -24,49 +22,19 @@ pub fn routed(side: usize) -> usize {
 
 /// One table on which battles are played, one after another.
 #[repr(C)]
-pub struct Battle<'a, R: Rules, L: Log> {
-    /// The plan's units, then any splinters. They come first, so that one register reaches them and everything else.
-    pub pieces: Lineup<Piece<'a, R>, L::Room>,
+pub struct Battle<'a, R: Rules, S: Storage, O: Observer<R::Event>> {
+    /// It comes first, so that one register reaches the pieces and everything else.
+    pub state: State<'a, R, S>,
     pub plan: &'a Plan,
     pub rules: &'a R,
-    /// Each side's pieces that have taken the field, in the order in which they act.
-    pub order: [Lineup<u32, L::Room>; 2],
-    /// Each side's standing units, then each side's routed ones.
-    pub radars: [Radar<L::Room>; 4],
-    /// Each side's attack rolls. Dice of different purposes are kept apart, so that paired runs stay in step.
-    pub blows: [Stream; 2],
-    /// Morale rolls.
-    pub nerve: Stream,
-    /// Deployment and tie-breaks.
-    pub whim: Whim,
-    pub round: i32,
-    pub surprised: [bool; 2],
-    /// The gates that have opened, as bits.
-    pub open_gates: usize,
-    /// The strength of the units on each radar.
-    pub force: [i64; 4],
+    pub dice: Streams,
+    pub index: Index<S>,
+    pub workspace: Workspace<R::Workspace, S>,
     pub record: Record,
-    /// Room for any list of pieces that a rule needs for a moment.
-    pub shortlist: Lineup<u32, L::Room>,
-    pub scratch: R::Scratch,
-    pub search: Search,
-    pub log: L,
-    pub cells: Cells<L::Room>,
+    pub observer: O,
+    /// The pieces and the heroes as every battle starts with them.
     pub(super) fresh: Vec<Piece<'a, R>>,
-    pub(super) waves: Vec<Wave>,
-    /// The round in which each gate opens.
-    pub(super) gate_rounds: Vec<i32>,
-    /// Each side's starting strength, and the part of it that is off the field but not lost.
-    pub(super) whole: [i64; 2],
-    pub(super) away: [i64; 2],
-    /// The part of that which [is late](Piece::is_late).
-    pub(super) late: [i64; 2],
-    pub(super) has_withdrawn: [bool; 2],
-    /// The last round in which anyone made headway toward an enemy or a goal.
-    pub last_march: i32,
-    /// The last rounds in which anyone attacked, and anyone was hurt.
-    pub(super) last_attack: i32,
-    pub(super) last_blood: i32,
+    pub(super) fresh_heroes: Vec<HeroState>,
     /// Something has happened that may end the battle.
     pub(super) is_unsettled: bool,
     pub(super) is_decided: bool,
@@ -79,21 +47,21 @@ pub struct Battle<'a, R: Rules, L: Log> {
     pub minds_every_loss: bool,
 }
 
-impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
+impl<'a, R: Rules, S: Storage, O: Observer<R::Event>> Battle<'a, R, S, O> {
     #[inline(always)]
     pub fn at(&self, pos: Pos) -> Occupant {
-        self.cells.at(pos)
+        self.index.cells.at(pos)
     }
 
     #[inline(always)]
     pub fn card(&self, id: usize) -> &'a R::Card {
-        self.pieces[id].card
+        self.state.pieces[id].card
     }
 
     /// What the rule book tracks for a piece.
     #[inline(always)]
-    pub fn state(&mut self, id: usize) -> &mut R::State {
-        &mut self.pieces[id].state
+    pub fn own(&mut self, id: usize) -> &mut R::PieceState {
+        &mut self.state.pieces[id].own
     }
 
     /// The piece at a position that may be off the map.
@@ -104,30 +72,30 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
     /// The directions, as bits, in which a side has a standing unit next to a cell.
     #[inline(always)]
     pub fn standing_around(&self, pos: Pos, side: usize) -> u8 {
-        self.cells.around(pos).standing(side)
+        self.index.cells.around(pos).standing(side)
     }
 
     #[inline(always)]
     pub fn free_around(&self, pos: Pos) -> u8 {
-        self.cells.around(pos).free(R::TILING)
+        self.index.cells.around(pos).free(R::TILING)
     }
 
     #[inline(always)]
     pub fn distance(&self, a: usize, b: usize) -> i32 {
-        R::TILING.distance(self.pieces[a].pos, self.pieces[b].pos)
+        R::TILING.distance(self.state.pieces[a].pos, self.state.pieces[b].pos)
     }
 
     /// Visits the twelve squares within two of a piece, with whether each holds a standing friend. Where it does not,
     /// the piece given is any, and no two are the same: a branch could not be predicted, and one piece would be a queue.
     #[inline(always)]
     pub fn for_friends_within_two(&mut self, id: usize, mut visit: impl FnMut(&mut Self, usize, bool)) {
-        let piece = &self.pieces[id];
-        if self.radars[piece.side()].len() == usize::from(piece.is_standing()) {
+        let piece = &self.state.pieces[id];
+        if self.index.radars[piece.side()].len() == usize::from(piece.is_standing()) {
             return;
         }
         let (pos, flag) = (piece.pos, Occupant::standing(piece.side()));
         for (spare, (x, y)) in WITHIN_TWO.into_iter().enumerate() {
-            let occupant = self.cells.beside(pos, Pos::new(x, y));
+            let occupant = self.index.cells.beside(pos, Pos::new(x, y));
             visit(self, select_unpredictable(occupant.is(flag), occupant.id(), spare), occupant.is(flag));
         }
     }
@@ -146,31 +114,31 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
 
     #[inline(always)]
     pub fn terrain_under(&self, id: usize) -> &'a Terrain {
-        &self.plan.map.terrain[self.cells.kind(self.pieces[id].pos)]
+        &self.plan.map.terrain[self.index.cells.kind(self.state.pieces[id].pos)]
     }
 
     /// The fortification that protects a piece where it stands.
     #[inline(always)]
     pub fn fortification(&self, id: usize) -> i32 {
-        if self.plan.map.has_shelter { self.terrain_under(id).fortification[self.pieces[id].side()] } else { 0 }
+        if self.plan.map.has_shelter { self.terrain_under(id).fortification[self.state.pieces[id].side()] } else { 0 }
     }
 
     /// The rounds that have gone by with nobody hurt.
     #[inline(always)]
     pub fn quiet_rounds(&self) -> i32 {
-        self.round - self.last_blood - 1
+        self.state.round - self.state.last_blood - 1
     }
 
     /// The heroes with a piece, the leader first, whether or not they can still act.
     #[inline(always)]
     pub fn heroes_with(&self, id: usize) -> &'a [usize] {
-        if self.pieces[id].has_heroes { &self.plan.units[id].heroes } else { &[] }
+        if self.state.pieces[id].has_heroes { &self.plan.units[id].heroes } else { &[] }
     }
 
     /// Those of them who can.
     #[inline(always)]
     pub fn able_heroes(&self, id: usize) -> impl Iterator<Item = usize> {
-        self.heroes_with(id).iter().copied().filter(|&hero| self.record.heroes[hero].can_act())
+        self.heroes_with(id).iter().copied().filter(|&hero| self.state.heroes[hero].can_act())
     }
 
     /// The hero who was given command of a piece, if they can still act.
@@ -180,13 +148,13 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
     }
 
     pub fn hero(&mut self, hero: usize) -> &mut HeroState {
-        &mut self.record.heroes[hero]
+        &mut self.state.heroes[hero]
     }
 
     /// Notes that some of a piece's abilities or orders have come into play.
     #[inline(always)]
     pub fn note_use(&mut self, id: usize, used: u32) {
-        self.record.used[self.pieces[id].entry as usize] |= used;
+        self.record.used[self.state.pieces[id].entry as usize] |= used;
     }
 
     pub fn note_hero(&mut self, hero: usize) {
@@ -196,49 +164,50 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
     /// Notes an attack, and whether it hurt the enemy.
     #[inline(always)]
     pub fn note_attack(&mut self, side: usize, hurt: bool) {
-        (self.last_attack, self.last_blood) = (self.round, select_unpredictable(hurt, self.round, self.last_blood));
-        if self.record.first_strike == 0 {
-            (self.record.first_strike, self.record.first_blood) = (u8::from(hurt) << side, self.round);
+        (self.state.last_attack, self.state.last_blood) =
+            (self.state.round, select_unpredictable(hurt, self.state.round, self.state.last_blood));
+        if self.state.first_strike == 0 {
+            (self.state.first_strike, self.state.first_blood) = (u8::from(hurt) << side, self.state.round);
         }
     }
 
     /// Puts a piece on the field.
     #[inline(always)]
     pub(super) fn set_down(&mut self, id: usize, pos: Pos, status: Status) -> &mut Piece<'a, R> {
-        let piece = &mut self.pieces[id];
+        let piece = &mut self.state.pieces[id];
         let (side, is_standing) = (piece.side(), status == Status::Standing);
         (piece.pos, piece.status) = (pos, status);
         piece.radar = (if is_standing { side } else { routed(side) }) as u8;
-        piece.slot = self.radars[piece.radar()].insert(id, pos);
-        self.cells.set(R::TILING, pos, Occupant::unit(id, side, is_standing));
-        self.force[piece.radar()] += i64::from(piece.men);
+        piece.slot = self.index.radars[piece.radar()].insert(id, pos);
+        self.index.cells.set(R::TILING, pos, Occupant::unit(id, side, is_standing));
+        self.index.force[piece.radar()] += i64::from(piece.men);
         piece
     }
 
     /// Takes a piece off the field.
     #[inline(always)]
     pub(super) fn lift(&mut self, id: usize) {
-        self.cells.set(R::TILING, self.pieces[id].pos, Occupant::FREE);
+        self.index.cells.set(R::TILING, self.state.pieces[id].pos, Occupant::FREE);
         self.take_off_radar(id);
     }
 
     #[inline(always)]
     fn take_off_radar(&mut self, id: usize) {
-        let piece = &self.pieces[id];
+        let piece = &self.state.pieces[id];
         let (slot, pos, side) = (piece.slot, piece.pos, piece.side());
-        self.force[piece.radar()] -= i64::from(piece.men);
-        if let Some(moved) = self.radars[piece.radar()].remove(slot, pos) {
-            self.pieces[moved].slot = slot;
+        self.index.force[piece.radar()] -= i64::from(piece.men);
+        if let Some(moved) = self.index.radars[piece.radar()].remove(slot, pos) {
+            self.state.pieces[moved].slot = slot;
         }
-        self.is_unsettled |= self.radars[side].is_empty() | self.plan.has_sudden_endings;
+        self.is_unsettled |= self.index.radars[side].is_empty() | self.plan.has_sudden_endings;
     }
 
     /// Moves a piece to a free cell.
     #[inline(always)]
     pub fn shift(&mut self, id: usize, to: Pos) {
-        let piece = &mut self.pieces[id];
-        self.cells.shift(R::TILING, piece.pos, to);
-        self.radars[piece.radar()].shift(piece.slot, piece.pos, to);
+        let piece = &mut self.state.pieces[id];
+        self.index.cells.shift(R::TILING, piece.pos, to);
+        self.index.radars[piece.radar()].shift(piece.slot, piece.pos, to);
         piece.pos = to;
     }
 
@@ -246,33 +215,40 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
     #[inline]
     pub fn set_status(&mut self, id: usize, status: Status) {
         self.take_off_radar(id);
-        self.set_down(id, self.pieces[id].pos, status);
-        self.pieces[id].delays = Delays::default();
+        self.set_down(id, self.state.pieces[id].pos, status);
+        self.state.pieces[id].delays = Delays::default();
     }
 
     /// Takes a piece off the field alive: fled, escaped or into the reserve.
     pub fn leave(&mut self, id: usize, status: Status) {
         self.lift(id);
-        let piece = &mut self.pieces[id];
+        let piece = &mut self.state.pieces[id];
         piece.status = status;
-        self.away[piece.side()] += if status == Status::Fled { 0 } else { i64::from(piece.men) };
+        self.index.away[piece.side()] += if status == Status::Fled { 0 } else { i64::from(piece.men) };
     }
 
     /// Finds the cells for so many pieces that are about to be [shed](Battle::shed).
     pub fn find_room_beside(&mut self, parent: usize, count: usize) {
-        self.find_room(&[self.pieces[parent].pos], count, FARTHEST_SPLINTER, Occupant::WALL);
+        self.find_room(&[self.state.pieces[parent].pos], count, FARTHEST_SPLINTER, Occupant::WALL);
     }
 
     /// Adds a piece that has split from another, in a cell that was found for it; with none, it has fled.
-    pub fn shed(&mut self, parent: usize, size: i32, state: R::State, status: Status) -> usize {
-        let (id, piece) = (self.pieces.len(), self.pieces[parent]);
-        self.pieces.push(Piece { health: size, men: size, status: Status::Fled, has_heroes: false, state, ..piece });
-        self.pieces[id].count_losses_from(size);
-        self.pieces[parent].splinters += 1;
-        self.pieces[id].splinters = self.pieces[parent].splinters;
-        if let Some(pos) = self.search.found.pop() {
+    pub fn shed(&mut self, parent: usize, size: i32, own: R::PieceState, status: Status) -> usize {
+        let (id, piece) = (self.state.pieces.len(), self.state.pieces[parent]);
+        self.state.pieces.push(Piece {
+            health: size,
+            men: size,
+            status: Status::Fled,
+            has_heroes: false,
+            own,
+            ..piece
+        });
+        self.state.pieces[id].count_losses_from(size);
+        self.state.pieces[parent].splinters += 1;
+        (self.state.pieces[id].splinter, self.state.pieces[id].splinters) = (self.state.pieces[parent].splinters, 0);
+        if let Some(pos) = self.workspace.search.found.pop() {
             self.set_down(id, pos, status);
-            self.order[piece.side()].push(id as u32);
+            self.state.order[piece.side()].push(id as u32);
         }
         self.is_unsettled = true;
         id
@@ -281,8 +257,8 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
     /// Drops the pieces that have left the field from the order of play.
     #[inline(always)]
     pub fn prune_order(&mut self, side: usize) {
-        if self.order[side].len() > self.radars[side].len() + self.radars[routed(side)].len() {
-            self.order[side].retain(|id| self.pieces[id as usize].is_on_field());
+        if self.state.order[side].len() > self.index.radars[side].len() + self.index.radars[routed(side)].len() {
+            self.state.order[side].retain(|id| self.state.pieces[id as usize].is_on_field());
         }
     }
 
@@ -290,26 +266,26 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
     #[inline(always)]
     pub fn sift_shortlist(&mut self, mut keeps: impl FnMut(&mut Self, usize) -> bool) {
         let mut kept = 0;
-        for index in 0..self.shortlist.len() {
-            let id = self.shortlist[index];
-            self.shortlist[kept] = id;
+        for index in 0..self.workspace.shortlist.len() {
+            let id = self.workspace.shortlist[index];
+            self.workspace.shortlist[kept] = id;
             kept += usize::from(keeps(self, id as usize));
         }
-        self.shortlist.truncate(kept);
+        self.workspace.shortlist.truncate(kept);
     }
 
     /// Checks, in debug builds, that the grid, the radars and the totals agree with the pieces.
     pub(super) fn check_consistency(&self) {
         if cfg!(debug_assertions) {
             let (mut force, mut counts) = ([0; 4], [0; 4]);
-            for (id, piece) in self.pieces.iter().enumerate().filter(|(_, piece)| piece.is_on_field()) {
+            for (id, piece) in self.state.pieces.iter().enumerate().filter(|(_, piece)| piece.is_on_field()) {
                 assert_eq!(self.at(piece.pos).piece(), Some(id), "two units share a cell");
                 assert!(piece.health > 0, "a dead unit is on the field");
                 assert!(self.plan.map.terrain_at(piece.pos).passable, "a unit stands in a wall");
                 counts[piece.radar()] += 1;
                 force[piece.radar()] += i64::from(piece.men);
             }
-            assert_eq!((force, counts), (self.force, self.radars.each_ref().map(Radar::len)));
+            assert_eq!((force, counts), (self.index.force, self.index.radars.each_ref().map(Radar::len)));
         }
     }
 }

@@ -1,9 +1,9 @@
 //! Who is in each cell, and who is next to it.
 
-use crate::field::{KIND_SLOTS, Map, Pos, ROW_SLOTS, Room, Tiling};
+use crate::field::{KIND_SLOTS, Map, Pos, ROW_SLOTS, Storage, Tiling};
 
 /// The slots of a snug room's grid, and the spare ones on either side that let a neighbour be read unchecked.
-const SNUG_SLOTS: usize = 1 << 14;
+const FIXED_SLOTS: usize = 1 << 14;
 const MARGIN: Pos = Pos::new(Map::BORDER, Map::BORDER);
 
 /// What is in a cell: flags in the top byte, and the piece's index below.
@@ -90,14 +90,14 @@ struct Spot {
     around: Around,
 }
 
-pub struct Cells<M: Room> {
+pub struct Cells<S: Storage> {
     stride: usize,
-    spots: M::Slots<Spot, { SNUG_SLOTS + 2 * MARGIN.slot() }>,
+    spots: S::Slots<Spot, { FIXED_SLOTS + 2 * MARGIN.slot() }>,
 }
 
-impl<M: Room> Cells<M> {
-    pub fn fits_snugly(map: &Map) -> bool {
-        map.stride() <= ROW_SLOTS && map.table_len() / map.stride() * ROW_SLOTS <= SNUG_SLOTS
+impl<S: Storage> Cells<S> {
+    pub fn fits_fixed_storage(map: &Map) -> bool {
+        map.stride() <= ROW_SLOTS && map.table_len() / map.stride() * ROW_SLOTS <= FIXED_SLOTS
     }
 
     /// All border, until the map is [laid](Cells::lay).
@@ -105,7 +105,7 @@ impl<M: Room> Cells<M> {
     pub fn new(map: &Map) -> Self {
         let around = Around([0, 0, map.tiling.all_directions(), 0]);
         let border = Spot { occupant: Occupant::obstacle(Occupant::BORDER), around };
-        Self { stride: map.stride(), spots: M::slots(border, map.table_len()) }
+        Self { stride: map.stride(), spots: S::slots(border, map.table_len()) }
     }
 
     pub fn lay(&mut self, map: &Map) {
@@ -120,8 +120,8 @@ impl<M: Room> Cells<M> {
     /// Of the cell one `step` from `pos`. Where the step is a constant, so is its offset.
     #[inline(always)]
     fn index(&self, pos: Pos, step: Pos) -> usize {
-        if M::IS_SNUG {
-            pos.slot() % SNUG_SLOTS + (MARGIN + step).slot()
+        if S::IS_FIXED {
+            pos.slot() % FIXED_SLOTS + (MARGIN + step).slot()
         } else {
             let place = |pos: Pos| pos.y() as usize * self.stride + pos.x() as usize;
             place(pos) + place(MARGIN + step) - place(MARGIN)

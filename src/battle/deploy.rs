@@ -3,13 +3,13 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::{Battle, Log, Occupant, Orders, Rules, Status};
-use crate::field::{Edge, Facing, Pos, Tiling};
+use super::{Battle, Observer, Occupant, Orders, Rules, SharedEvent, Status};
+use crate::field::{Edge, Facing, Pos, Storage, Tiling};
 
-impl<R: Rules, L: Log> Battle<'_, R, L> {
+impl<R: Rules, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
     pub(super) fn deploy(&mut self) {
         let lines = &self.plan.lines;
-        let (gap, leans) = self.whim.die_and_luck(lines.gap.1 - lines.gap.0 + 1);
+        let (gap, leans) = self.dice.tie_rng.die_and_luck(lines.gap.1 - lines.gap.0 + 1);
         let gap = gap + lines.gap.0 - 1;
         self.note_factor(lines.gap_factor, gap);
         if !lines.posted.is_empty() {
@@ -24,14 +24,14 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
         for (side, depth) in depths.into_iter().enumerate() {
             self.draw_up(side, depth, sideways);
             // The radar's slots are filled in this order too, so that its ties favour neither flank.
-            self.whim.shuffle(&mut self.order[side]);
+            self.dice.tie_rng.shuffle(&mut self.state.order[side]);
             self.take_places(side);
             if lines.sides[side].ranks > 1 || !lines.posted.is_empty() || self.plan.map.has_walls {
                 self.put_front_rank_first(side);
             }
         }
         if lines.sides.iter().all(|line| line.ranks > 0) {
-            self.tell(|_| format!("The lines are drawn up at a gap of {gap}."));
+            self.emit(|_| SharedEvent::LinesDrawnUp { gap });
         }
     }
 
@@ -39,7 +39,7 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
     fn post(&mut self) {
         let plan = self.plan;
         let mut posted = plan.lines.posted.clone();
-        self.whim.shuffle(&mut posted);
+        self.dice.tie_rng.shuffle(&mut posted);
         posted.sort_by_key(|&entry| plan.entrance(&plan.entries[entry]).len());
         for farthest in [0, i32::MAX] {
             for &entry in &posted {
@@ -59,25 +59,26 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
         }
         self.find_room(self.plan.entrance(&self.plan.entries[entry]), count, farthest, Occupant::WALL);
         // Which copies get the room, when there is too little, is drawn as well.
-        let first = self.whim.below(units.len());
+        let first = self.dice.tie_rng.below(units.len());
         for id in (0..units.len()).map(|index| units.start + (first + index) % units.len()) {
             if self.is_expected(id)
-                && let Some(pos) = self.search.found.pop()
+                && let Some(pos) = self.workspace.search.found.pop()
             {
                 self.enter(id, pos);
-                self.order[self.pieces[id].side()].push(id as u32);
+                self.state.order[self.state.pieces[id].side()].push(id as u32);
             }
         }
     }
 
     pub(super) fn is_expected(&self, id: usize) -> bool {
-        matches!(self.pieces[id].status, Status::Awaited | Status::Reserve)
+        self.state.pieces[id].status.is_expected()
     }
 
     #[inline(never)]
-    fn put_front_rank_first(&mut self, side: usize) {
+    pub(super) fn put_front_rank_first(&mut self, side: usize) {
         let (home, map) = (self.plan.armies[side].home, &self.plan.map);
-        self.order[side].sort_by_cached_key(|&id| Reverse(map.depth_from(home, self.pieces[id as usize].pos) as i16));
+        self.state.order[side]
+            .sort_by_cached_key(|&id| Reverse(map.depth_from(home, self.state.pieces[id as usize].pos) as i16));
     }
 
     /// How far in from its own edge a side's front rank stands.
@@ -87,8 +88,9 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
         let (ranks, enemy_ranks) = (self.plan.lines.sides[side].ranks.max(1), self.plan.lines.sides[side ^ 1].ranks);
         let centred = ranks - 1 + (map.extent_from(home).0 + 1 - gap - ranks - enemy_ranks.max(1) + lean) / 2;
         // Against an enemy who is placed cell by cell, the gap is measured from the foremost of them.
-        let foremost =
-            || self.order[side ^ 1].iter().map(|&id| map.depth_from(home, self.pieces[id as usize].pos)).min();
+        let foremost = || {
+            self.state.order[side ^ 1].iter().map(|&id| map.depth_from(home, self.state.pieces[id as usize].pos)).min()
+        };
         (enemy_ranks == 0).then(foremost).flatten().map_or(centred, |foremost| foremost - gap).max(ranks - 1)
     }
 
@@ -96,27 +98,28 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
     #[inline(always)]
     fn draw_up(&mut self, side: usize, front_depth: i32, lean: i32) {
         let (line, home, map) = (&self.plan.lines.sides[side], self.plan.armies[side].home, &self.plan.map);
-        let first = self.order[side].len();
+        let first = self.state.order[side].len();
         for group in &line.groups {
-            let start = self.order[side].len();
-            self.order[side].extend_from_slice(group);
-            if self.has_veterans {
-                self.order[side].retain(|id| self.pieces[id as usize].health > 0);
+            let start = self.state.order[side].len();
+            self.state.order[side].extend_from_slice(group);
+            if self.has_veterans || self.plan.now.is_some() {
+                self.state.order[side]
+                    .retain(|id| !matches!(self.state.pieces[id as usize].status, Status::Destroyed | Status::Fled));
             }
-            self.whim.shuffle(self.order[side].starting_at(start));
+            self.dice.tie_rng.shuffle(self.state.order[side].starting_at(start));
         }
-        let end = self.order[side].len();
+        let end = self.state.order[side].len();
         let (mut start, mut depth) = (first, front_depth);
         while start < end {
             let width = (end - start).min(line.front as usize);
             if line.groups.len() > 1 {
-                self.whim.shuffle(&mut self.order[side].starting_at(start)[..width]);
+                self.dice.tie_rng.shuffle(&mut self.state.order[side].starting_at(start)[..width]);
             }
             let spare = map.extent_from(home).1 - width as i32;
             let flank = ((spare + lean) >> 1).min(spare).max(0);
             let mut pos = map.pos_from(home, depth, flank);
             for index in start..start + width {
-                self.pieces[self.order[side][index] as usize].pos = pos;
+                self.state.pieces[self.state.order[side][index] as usize].pos = pos;
                 pos = pos + R::TILING.along(home, pos);
             }
             (start, depth) = (start + width, depth - 1);
@@ -127,9 +130,9 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
     #[inline(always)]
     fn take_places(&mut self, side: usize) {
         let mut displaced = Vec::new();
-        for index in 0..self.order[side].len() {
-            let id = self.order[side][index] as usize;
-            let pos = self.pieces[id].pos;
+        for index in 0..self.state.order[side].len() {
+            let id = self.state.order[side][index] as usize;
+            let pos = self.state.pieces[id].pos;
             if self.at(pos).is_free() {
                 self.enter(id, pos);
             } else if self.is_expected(id) {
@@ -146,7 +149,7 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
     fn find_places(&mut self, displaced: Vec<(usize, Pos)>) {
         for (id, wanted) in displaced {
             self.find_room(&[wanted], 1, i32::MAX, 0);
-            let pos = self.search.found.pop().expect("the plan has a cell for every unit that starts");
+            let pos = self.workspace.search.found.pop().expect("the plan has a cell for every unit that starts");
             self.enter(id, pos);
         }
     }
@@ -154,20 +157,23 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
     #[inline(always)]
     fn enter(&mut self, id: usize, pos: Pos) {
         let piece = self.set_down(id, pos, Status::Standing);
-        let (side, entry, men) = (piece.side(), piece.entry as usize, piece.men);
+        let (side, men) = (piece.side(), piece.men);
         if std::mem::take(&mut piece.is_late) {
-            self.late[side] -= i64::from(men);
+            self.index.late[side] -= i64::from(men);
         }
-        self.away[side] -= i64::from(men);
-        if self.fortification(id) > 0 && self.plan.entries[entry].holds_forts {
-            (self.pieces[id].orders, self.pieces[id].is_simple) = (Orders::Hold, false);
+        self.index.away[side] -= i64::from(men);
+        self.take_post(id, true);
+    }
+
+    /// Has a piece that is new to the field face the enemy and, if it `may_hold`, hold a fortification that it is in.
+    #[inline(always)]
+    pub(super) fn take_post(&mut self, id: usize, may_hold: bool) {
+        let (side, entry) = (self.state.pieces[id].side(), self.state.pieces[id].entry as usize);
+        if may_hold && self.fortification(id) > 0 && self.plan.entries[entry].holds_forts {
+            (self.state.pieces[id].orders, self.state.pieces[id].is_simple) = (Orders::Hold, false);
         }
-        if R::TILING == Tiling::Hex {
-            self.pieces[id].facing = self.plan.entries[entry]
-                .profile
-                .facing
-                .unwrap_or_else(|| self.facing_from(self.plan.armies[side].home))
-                as u32;
+        if R::TILING == Tiling::Hex && !self.state.pieces[id].is_facing_set {
+            self.state.pieces[id].facing = self.facing_from(self.plan.armies[side].home) as u32;
         }
     }
 
@@ -175,8 +181,8 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
         match home {
             Edge::West => Facing::East,
             Edge::East => Facing::West,
-            Edge::North => [Facing::SouthWest, Facing::SouthEast][self.whim.below(2)],
-            Edge::South => [Facing::NorthWest, Facing::NorthEast][self.whim.below(2)],
+            Edge::North => [Facing::SouthWest, Facing::SouthEast][self.dice.tie_rng.below(2)],
+            Edge::South => [Facing::NorthWest, Facing::NorthEast][self.dice.tie_rng.below(2)],
         }
     }
 }

@@ -3,12 +3,13 @@
 use std::collections::HashSet;
 
 use super::objectives::Quota;
-use super::{Battle, Ending, Log, Occupant, Outcome, Rules, Stall, Status};
+use super::{Battle, Ending, Observer, Occupant, Outcome, Rules, SharedEvent, Stall, Status};
+use crate::field::Storage;
 
 /// A battle at the round limit has stalled if nobody was hurt in this many rounds.
 const STALLED_AFTER: i32 = 10;
 
-impl<R: Rules, L: Log> Battle<'_, R, L> {
+impl<R: Rules, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
     /// Judges the battle, if anything has happened that could end it.
     #[inline(always)]
     pub fn is_over(&mut self) -> bool {
@@ -17,25 +18,26 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
 
     /// Ends a side's part in the battle.
     pub fn withdraw(&mut self, side: usize) {
-        (self.has_withdrawn[side], self.is_unsettled) = (true, true);
+        (self.state.has_withdrawn[side], self.is_unsettled) = (true, true);
     }
 
     /// Whether a side has a standing unit in a zone, and its enemy has none.
     pub fn holds(&self, side: usize, zone: usize) -> bool {
         let (cells, map) = (&self.plan.zones[zone].cells, &self.plan.map);
         let is_there = |side: usize| {
-            if cells.len() <= self.order[side].len() {
+            if cells.len() <= self.state.order[side].len() {
                 return cells.iter().any(|&pos| self.at(pos).is(Occupant::standing(side)));
             }
             let distances = self.plan.distances_to(zone);
-            let mut pieces = self.order[side].iter().map(|&id| &self.pieces[id as usize]);
+            let mut pieces = self.state.order[side].iter().map(|&id| &self.state.pieces[id as usize]);
             pieces.any(|piece| piece.is_standing() && distances[map.index(piece.pos)] == 0)
         };
         is_there(side) && !is_there(side ^ 1)
     }
 
     pub fn has_reserve(&self, side: usize) -> bool {
-        self.away[side] > 0 && self.pieces.iter().any(|piece| piece.status == Status::Reserve && piece.side() == side)
+        self.index.away[side] > 0
+            && self.state.pieces.iter().any(|piece| piece.status == Status::Reserve && piece.side() == side)
     }
 
     #[inline]
@@ -45,21 +47,23 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
         if (self.is_unsettled || has_timed_goal) && self.judge(true) {
             return true;
         }
-        if self.round < self.plan.max_rounds {
+        if self.state.round < self.plan.max_rounds {
             return false;
         }
-        let since = self.round - STALLED_AFTER.min(self.round);
-        self.record.stall = match (self.last_blood > since, self.last_attack > since) {
+        let since = self.state.round - STALLED_AFTER.min(self.state.round);
+        self.record.stall = match (self.state.last_blood > since, self.state.last_attack > since) {
             (true, _) => Stall::StillFighting,
             (false, true) => Stall::NobodyHurt,
-            (false, false) if self.last_attack == 0 && self.last_march == self.round => Stall::StillMarching,
+            (false, false) if self.state.last_attack == 0 && self.state.last_march == self.state.round => {
+                Stall::StillMarching
+            }
             (false, false) => Stall::NobodyInReach,
         };
         self.decide(Outcome::Stalemate, Ending::RoundLimit)
     }
 
     #[inline(never)]
-    fn judge(&mut self, at_end_of_round: bool) -> bool {
+    pub(super) fn judge(&mut self, at_end_of_round: bool) -> bool {
         if self.is_decided {
             return true;
         }
@@ -81,11 +85,7 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
     fn decide(&mut self, outcome: Outcome, ending: Ending) -> bool {
         (self.record.outcome, self.record.ending) = (outcome, ending);
         (self.is_decided, self.is_unsettled) = (true, true);
-        self.tell(|battle| match battle.plan.armies.get(outcome as usize) {
-            Some(army) => format!("{} wins: {}.", army.name, ending.phrase()),
-            None if outcome == Outcome::Draw => format!("A draw: {}.", ending.phrase_for_draw()),
-            None => format!("A stalemate: {}.", ending.phrase()),
-        });
+        self.emit(|_| SharedEvent::Ended { outcome, ending });
         true
     }
 
@@ -101,25 +101,25 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
         } else if at_end_of_round && goals.take.is_some_and(|zone| self.holds(side, zone)) {
             Some(Ending::Take)
         } else {
-            (at_end_of_round && goals.survive == Some(self.round) && !self.radars[side].is_empty())
+            (at_end_of_round && goals.survive == Some(self.state.round) && !self.index.radars[side].is_empty())
                 .then_some(Ending::Survive)
         }
     }
 
     fn has_fallen(&self, hero: usize) -> bool {
-        let (state, unit) = (&self.record.heroes[hero], self.plan.heroes[hero].unit);
+        let (state, unit) = (&self.state.heroes[hero], self.plan.heroes[hero].unit);
         state.down
             || state.overrun
             || state.absent
-            || unit.is_some_and(|unit| self.pieces[unit].status == Status::Destroyed)
+            || unit.is_some_and(|unit| self.state.pieces[unit].status == Status::Destroyed)
     }
 
     /// Whether enough of a group's units have that status. A unit lives on in its splinters.
     fn is_met(&self, quota: Quota, status: Status) -> bool {
-        let has_status = |unit: &&usize| self.pieces[**unit].status == status;
+        let has_status = |unit: &&usize| self.state.pieces[**unit].status == status;
         let units = self.plan.groups[quota.group].units.iter().filter(has_status);
         units.clone().count() >= quota.copies && {
-            let splinters = self.pieces.split_at(self.plan.units.len()).1.iter();
+            let splinters = self.state.pieces.split_at(self.plan.units.len()).1.iter();
             let living: HashSet<u32> = splinters.filter(|piece| piece.men > 0).map(|piece| piece.unit).collect();
             units.filter(|&&unit| status != Status::Destroyed || !living.contains(&(unit as u32))).count()
                 >= quota.copies
@@ -128,41 +128,18 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
 
     #[inline(always)]
     fn defeat(&self, side: usize) -> Option<Ending> {
-        let lost = self.whole[side] - self.force[side] - self.away[side];
-        if self.has_withdrawn[side] {
+        let lost = self.index.whole[side] - self.index.force[side] - self.index.away[side];
+        if self.state.has_withdrawn[side] {
             Some(Ending::Withdrawal)
-        } else if self.radars[side].is_empty()
-            && (self.away[side] == 0 || !(self.expects_help(side) || self.has_reserve(side)))
+        } else if self.index.radars[side].is_empty()
+            && (self.index.away[side] == 0 || !(self.expects_help(side) || self.has_reserve(side)))
         {
             Some(Ending::Beaten)
         } else {
             self.plan.armies[side]
                 .breaks_at
-                .is_some_and(|share| lost > 0 && share.reached_by(lost, self.whole[side] - self.late[side]))
+                .is_some_and(|share| lost > 0 && share.reached_by(lost, self.index.whole[side] - self.index.late[side]))
                 .then_some(Ending::BreaksAt)
-        }
-    }
-}
-
-impl Ending {
-    pub fn phrase_for_draw(self) -> &'static str {
-        match self {
-            Self::Take | Self::Slay | Self::Survive | Self::Escape => "both sides meet an objective at once",
-            _ => "both sides are beaten at once",
-        }
-    }
-
-    /// What happened, in words.
-    pub fn phrase(self) -> &'static str {
-        match self {
-            Self::Beaten => "the loser has no unit standing",
-            Self::BreaksAt => "the loser's army breaks",
-            Self::Withdrawal => "the loser withdraws",
-            Self::Take => "the zone is taken",
-            Self::Slay => "the quarry is slain",
-            Self::Survive => "the line holds long enough",
-            Self::Escape => "the escape succeeds",
-            Self::RoundLimit => "nobody has won at the round limit",
         }
     }
 }

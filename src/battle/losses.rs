@@ -2,10 +2,10 @@
 
 use std::hint::select_unpredictable;
 
-use super::Battle;
-use super::{Log, RoutCause, Rules, Status, Used};
+use super::{Battle, Observer, RoutCause, Rules, SharedEvent, Status, Used};
+use crate::field::Storage;
 
-impl<R: Rules, L: Log> Battle<'_, R, L> {
+impl<R: Rules, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
     /// Sets the health and strength of a piece on the field, without counting the change as a loss.
     pub fn set_health(&mut self, id: usize, health: i32, men: i32) {
         self.lower(id, health, men);
@@ -14,7 +14,8 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
     /// Lowers a piece's health and strength to these, and routs it for good if that brings it to its `breaks_at`.
     #[inline(always)]
     pub fn wound(&mut self, id: usize, health: i32, men: i32) {
-        self.last_blood = select_unpredictable(health < self.pieces[id].health, self.round, self.last_blood);
+        self.state.last_blood =
+            select_unpredictable(health < self.state.pieces[id].health, self.state.round, self.state.last_blood);
         let lost = self.lower(id, health, men);
         if self.minds_every_loss {
             self.record_loss(id, lost);
@@ -27,9 +28,9 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
     /// The part of [`Battle::wound`] that every loss needs. Gives the strength lost.
     #[inline(always)]
     pub fn lower(&mut self, id: usize, health: i32, men: i32) -> i32 {
-        let piece = &mut self.pieces[id];
+        let piece = &mut self.state.pieces[id];
         let lost = piece.men - men;
-        self.force[piece.radar()] -= i64::from(lost);
+        self.index.force[piece.radar()] -= i64::from(lost);
         (piece.health, piece.men) = (health, men);
         lost
     }
@@ -37,7 +38,7 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
     /// Notes a loss for the loss map and for an army's `breaks_at`, where the battle [minds](Battle::minds_every_loss).
     #[inline(never)]
     pub fn record_loss(&mut self, id: usize, lost: i32) {
-        let piece = &self.pieces[id];
+        let piece = &self.state.pieces[id];
         if self.is_detailed && lost > 0 && piece.is_on_field() {
             self.record.losses.push((piece.pos, piece.side, lost));
         }
@@ -48,7 +49,7 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
     #[inline(always)]
     pub fn has_reached_breaking_point(&self, id: usize) -> bool {
         self.can_break && {
-            let piece = &self.pieces[id];
+            let piece = &self.state.pieces[id];
             let reached =
                 |share: crate::input::Percent| share.reached_by((piece.full - piece.health).into(), piece.full.into());
             piece.is_on_field()
@@ -61,50 +62,51 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
     /// Routs a piece for good.
     #[cold]
     pub fn break_unit(&mut self, id: usize) {
-        self.pieces[id].is_broken = true;
+        self.state.pieces[id].is_broken = true;
         self.note_use(id, Used::BREAKS_AT);
-        self.tell(|battle| format!("  {} has lost too much, and breaks for good.", battle.name(id)));
+
         self.rout(id, RoutCause::Losses);
     }
 
     /// Counts a rout without changing where the piece is.
     pub fn note_rout(&mut self, id: usize, cause: RoutCause) {
-        self.pieces[id].has_routed = true;
-        self.record.first_rout.get_or_insert((self.pieces[id].unit as usize, cause, self.round));
+        self.state.pieces[id].has_routed = true;
+        self.state.first_rout.get_or_insert((self.state.pieces[id].unit as usize, cause, self.state.round));
     }
 
     #[inline]
     pub fn rout(&mut self, id: usize, cause: RoutCause) {
         self.note_rout(id, cause);
+        self.emit(|_| SharedEvent::Routed { unit: id, cause });
         self.set_status(id, Status::Routed);
     }
 
     /// Removes a piece with all that it has left, and overruns its heroes.
     #[inline]
     pub fn destroy(&mut self, id: usize) {
-        let (side, men) = (self.pieces[id].side(), self.pieces[id].men);
-        if self.pieces[id].is_on_field() {
+        let (side, men) = (self.state.pieces[id].side(), self.state.pieces[id].men);
+        if self.state.pieces[id].is_on_field() {
             let lost = self.lower(id, 0, 0);
-            self.last_blood = self.round;
+            self.state.last_blood = self.state.round;
             if self.minds_every_loss {
                 self.record_loss(id, lost);
             }
             self.lift(id);
         } else {
-            (self.pieces[id].health, self.pieces[id].men, self.is_unsettled) = (0, 0, true);
-            self.away[side] -= i64::from(men);
+            (self.state.pieces[id].health, self.state.pieces[id].men, self.is_unsettled) = (0, 0, true);
+            self.index.away[side] -= i64::from(men);
         }
-        self.pieces[id].status = Status::Destroyed;
-        self.tell(|battle| format!("  {} is destroyed.", battle.name(id)));
+        self.state.pieces[id].status = Status::Destroyed;
+        self.emit(|_| SharedEvent::Destroyed { unit: id });
         for &hero in self.heroes_with(id) {
             self.hero(hero).overrun = true;
-            self.tell(|battle| format!("  {} is overrun.", battle.hero_name(hero)));
+            self.emit(|_| SharedEvent::HeroOverrun { hero });
         }
     }
 
     pub fn fell_hero(&mut self, hero: usize) {
         self.hero(hero).down = true;
         self.is_unsettled = true;
-        self.tell(|battle| format!("  {} is down.", battle.hero_name(hero)));
+        self.emit(|_| SharedEvent::HeroDown { hero });
     }
 }

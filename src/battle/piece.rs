@@ -1,25 +1,23 @@
 //! The changing state of one unit and one hero.
 
-use super::{Aim, Orders, Rules};
+use super::{Aim, Orders, Plan, Rules};
 use crate::field::Pos;
-use crate::scenario::Tactics;
+use crate::scenario::{Status, Tactics};
 
 /// Enough for [`Piece::quarters_lost`] to be exact at any health.
 const QUARTER_BITS: u32 = 60;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Status {
-    /// On the field, alive and not routed.
-    Standing,
-    /// On the field and running.
-    Routed,
-    /// It has not arrived yet.
-    Awaited,
-    /// Off the field at its side's disposal.
-    Reserve,
-    Destroyed,
-    Fled,
-    Escaped,
+impl Status {
+    #[inline(always)]
+    pub fn is_on_field(self) -> bool {
+        matches!(self, Self::Standing | Self::Routed)
+    }
+
+    /// It may yet come on.
+    #[inline(always)]
+    pub fn is_expected(self) -> bool {
+        matches!(self, Self::Awaited | Self::Reserve)
+    }
 }
 
 /// What has held a unit up since it last fought.
@@ -68,9 +66,12 @@ pub struct Piece<'a, R: Rules> {
     pub side: u8,
     pub status: Status,
     pub facing: u32,
+    /// It keeps that facing when it takes the field.
+    pub is_facing_set: bool,
     pub(super) radar: u8,
-    /// How many splinters it has shed; or, for a splinter, which of them it is.
+    /// How many splinters it has shed, and which of its parent's it is: 0 if it is no splinter.
     pub splinters: u8,
+    pub splinter: u8,
     /// Its place on its radar.
     pub slot: u16,
     /// It is of a mob, and has no orders or target: it goes for the nearest enemy, and nothing else.
@@ -86,7 +87,8 @@ pub struct Piece<'a, R: Rules> {
     pub is_broken: bool,
     /// It is not due until after the battle should have ended, so it is no part of its side's strength.
     pub is_late: bool,
-    pub state: R::State,
+    /// What its rule system tracks.
+    pub own: R::PieceState,
 }
 
 impl<R: Rules> Clone for Piece<'_, R> {
@@ -115,7 +117,19 @@ impl<R: Rules> Piece<'_, R> {
 
     #[inline(always)]
     pub fn is_on_field(&self) -> bool {
-        matches!(self.status, Status::Standing | Status::Routed)
+        self.status.is_on_field()
+    }
+
+    /// Off the field, but not lost.
+    pub fn is_away(&self) -> bool {
+        self.status.is_expected() || self.status == Status::Escaped
+    }
+
+    /// What replays call it, and what a scenario's `[now]` does.
+    pub fn name(&self, plan: &Plan) -> String {
+        let row = &plan.units[self.unit as usize];
+        let name = row.full_name(&plan.armies[row.side].name);
+        if self.splinter == 0 { name } else { format!("{name} (splinter {})", self.splinter) }
     }
 
     /// Sets the health that its losses are counted from.

@@ -4,8 +4,10 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::lines::Lines;
+use super::now::Now;
 use super::objectives::Objectives;
-use super::orders::{Aim, Orders};
+use super::role::{Aim, Orders};
+use super::unit::{Hero, Unit};
 use crate::dice::{Chance, Dice};
 use crate::field::{Edge, Facing, Flood, KIND_SLOTS, Map, Pos, Routes};
 use crate::input::Percent;
@@ -87,34 +89,20 @@ impl Contingent {
         boundary(wave)..boundary(wave + 1)
     }
 
+    /// Whether any of its units might come on after that round.
+    pub fn may_arrive_after(&self, round: i32) -> bool {
+        let last_delay = (self.waves as i32 - 1) * self.every;
+        match &self.arrival {
+            Arrival::AtStart => 1 + last_delay > round,
+            Arrival::InRound(dice, _) => dice.most() + last_delay > round,
+            Arrival::OnceTaken(_) | Arrival::WhenCalled => true,
+        }
+    }
+
     /// The units that are on the field before the first round.
     pub fn starters(&self) -> Range<usize> {
         if matches!(self.arrival, Arrival::AtStart) { self.wave(0) } else { 0..0 }
     }
-}
-
-/// One row of the results.
-#[derive(Debug)]
-pub struct Unit {
-    pub name: String,
-    pub side: usize,
-    pub entry: usize,
-    pub count: i32,
-    pub is_epic: bool,
-    /// The other side has a unit of the same name.
-    pub has_enemy_namesake: bool,
-    /// The leader first.
-    pub heroes: Vec<usize>,
-    pub leader: Option<usize>,
-}
-
-#[derive(Debug)]
-pub struct Hero {
-    pub name: String,
-    pub pc: bool,
-    /// The unit that they are with, or are; `None` if they are not in the battle.
-    pub unit: Option<usize>,
-    pub is_alone: bool,
 }
 
 #[derive(Debug)]
@@ -173,6 +161,8 @@ pub struct Plan {
     pub gates: Vec<Gate>,
     pub factors: Vec<Factor>,
     pub lines: Lines,
+    /// Where the battle stands, if it is taken up in the middle.
+    pub now: Option<Now>,
     pub warnings: Vec<String>,
     /// The units whose wages can rise.
     pub paid_units: Vec<usize>,
@@ -194,6 +184,11 @@ impl Plan {
     pub fn players_side(&self) -> usize {
         let mut sides = self.heroes.iter().filter(|hero| hero.pc).filter_map(|hero| Some(self.units[hero.unit?].side));
         if sides.clone().next().is_some() && sides.all(|side| side == ATTACKER) { ATTACKER } else { DEFENDER }
+    }
+
+    /// The rounds that were over before its `[now]`.
+    pub fn rounds_played(&self) -> usize {
+        self.now.as_ref().map_or(0, |now| now.keys.round.value as usize - 1)
     }
 
     /// The round by which the battle is due to end: at its limit, or when a side has survived long enough.

@@ -2,8 +2,8 @@
 
 use std::hint::select_unpredictable;
 
-use super::{Battle, Log, Occupant, Rules};
-use crate::field::Pos;
+use super::{Battle, Observer, Occupant, Rules};
+use crate::field::{Pos, Storage};
 
 /// A cell that a search has reached.
 #[derive(Clone, Copy, Debug)]
@@ -62,27 +62,27 @@ impl Search {
     }
 }
 
-impl<R: Rules, L: Log> Battle<'_, R, L> {
+impl<R: Rules, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
     /// Fills `search.found`, in random order, with up to `count` of the free cells nearest to `site`: at most
     /// `farthest` steps from it, and not across `barriers`.
     pub(super) fn find_room(&mut self, site: &[Pos], count: usize, farthest: i32, barriers: u32) {
         let map = &self.plan.map;
-        self.search.found.clear();
+        self.workspace.search.found.clear();
         if site.len() > 16 * count && self.pick_free(site, count) {
             return;
         }
-        self.search.restart();
+        self.workspace.search.restart();
         for &pos in site {
-            self.search.offer(map.index(pos), Visit::at(pos, 0), !self.at(pos).is(barriers));
+            self.workspace.search.offer(map.index(pos), Visit::at(pos, 0), !self.at(pos).is(barriers));
         }
-        let mut ring = 0..self.search.len;
+        let mut ring = 0..self.workspace.search.len;
         for spent in 1..=farthest.saturating_add(1) {
-            let (search, cells) = (&mut self.search, &self.cells);
+            let (search, cells) = (&mut self.workspace.search, &self.index.cells);
             let nearer = search.found.len();
             search.found.extend(
                 search.visits[ring.clone()].iter().map(|visit| visit.pos).filter(|&pos| cells.at(pos).is_free()),
             );
-            self.whim.shuffle(&mut search.found[nearer..]);
+            self.dice.tie_rng.shuffle(&mut search.found[nearer..]);
             if search.found.len() >= count || ring.is_empty() || spent > farthest {
                 break;
             }
@@ -94,18 +94,18 @@ impl<R: Rules, L: Log> Battle<'_, R, L> {
             }
             ring = ring.end..search.len;
         }
-        self.search.found.truncate(count);
-        self.whim.shuffle(&mut self.search.found);
+        self.workspace.search.found.truncate(count);
+        self.dice.tie_rng.shuffle(&mut self.workspace.search.found);
     }
 
     /// The quick way on a roomy site: draw cells until enough are free. False if too many are not.
     fn pick_free(&mut self, site: &[Pos], count: usize) -> bool {
-        self.search.restart();
+        self.workspace.search.restart();
         for _ in 0..2 * count + 4 {
-            let pos = site[self.whim.below(site.len())];
-            self.search.offer(self.plan.map.index(pos), Visit::at(pos, 0), self.at(pos).is_free());
-            if self.search.len == count {
-                self.search.found.extend(self.search.visits[..count].iter().map(|visit| visit.pos));
+            let pos = site[self.dice.tie_rng.below(site.len())];
+            self.workspace.search.offer(self.plan.map.index(pos), Visit::at(pos, 0), self.at(pos).is_free());
+            if self.workspace.search.len == count {
+                self.workspace.search.found.extend(self.workspace.search.visits[..count].iter().map(|visit| visit.pos));
                 return true;
             }
         }

@@ -1,13 +1,14 @@
 //! Setting up a table on which to play the battles of a plan.
 
-use super::board::WITHIN_TWO;
 use super::cells::Cells;
+use super::index::{Index, Workspace};
 use super::search::Search;
 use super::{
-    Aim, Battle, Delays, Foe, HeroState, Log, Orders, Piece, Plan, Profile, Record, Rules, Status, UnitRecord,
+    Aim, Battle, Delays, Foe, HeroState, Observer, Orders, Piece, Plan, Profile, Record, Resumable, Rules, State,
+    Status, UnitRecord,
 };
-use crate::dice::Stream;
-use crate::field::{Lineup, Pos, Radar, SNUG_PIECES, Snug};
+use crate::dice::Streams;
+use crate::field::{FIXED_PIECES, Fixed, Lineup, Pos, Radar, Storage};
 use crate::scenario::Tactics;
 
 /// What a table is set up for.
@@ -48,10 +49,12 @@ pub(super) fn enlist<'a, R: Rules>(plan: &Plan, rules: &'a R, id: usize, veteran
             (_, true) => Status::Reserve,
             (_, false) => Status::Awaited,
         },
-        facing: 0,
+        facing: entry.profile.facing.map_or(0, |facing| facing as u32),
+        is_facing_set: entry.profile.facing.is_some(),
         radar: 0,
         slot: 0,
         splinters: 0,
+        splinter: 0,
         is_simple: (entry.orders, entry.aim, plan.armies[unit.side].tactics)
             == (Orders::Advance, Aim::Nearest, Tactics::Blunt),
         flies: entry.profile.flies,
@@ -61,7 +64,7 @@ pub(super) fn enlist<'a, R: Rules>(plan: &Plan, rules: &'a R, id: usize, veteran
         has_routed: false,
         is_broken: false,
         is_late: false,
-        state: recruit.state,
+        own: recruit.own,
     };
     piece.count_losses_from(recruit.health);
     piece
@@ -80,57 +83,53 @@ impl Plan {
         counts
     }
 
-    /// Whether its battles fit in a [`Snug`] room.
-    pub fn is_snug(&self, purpose: Purpose) -> bool {
+    /// Whether its battles fit in a [`Fixed`] room.
+    pub fn fits_fixed_storage(&self, purpose: Purpose) -> bool {
         let counts = self.head_counts(purpose);
-        Cells::<Snug>::fits_snugly(&self.map)
-            && counts[0].1 + counts[1].1 < SNUG_PIECES
-            && counts.iter().all(|&(units, most)| Radar::<Snug>::can_pack(&self.map, units, most))
+        Cells::<Fixed>::fits_fixed_storage(&self.map)
+            && counts[0].1 + counts[1].1 < FIXED_PIECES
+            && counts.iter().all(|&(units, most)| Radar::<Fixed>::can_pack(&self.map, units, most))
     }
 }
 
-impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
-    pub fn new(plan: &'a Plan, rules: &'a R, purpose: Purpose) -> Box<Self> {
+impl<'a, R: Resumable, S: Storage, O: Observer<R::Event>> Battle<'a, R, S, O> {
+    pub fn new(plan: &'a Plan, rules: &'a R, purpose: Purpose, observer: O) -> Box<Self> {
         let (map, counts) = (&plan.map, plan.head_counts(purpose));
         let can_break = plan.armies.iter().any(|army| army.breaks_at.is_some())
             || plan.entries.iter().any(|entry| entry.breaks_at.is_some());
-        let fresh: Vec<Piece<'a, R>> = (0..plan.units.len()).map(|id| enlist(plan, rules, id, None)).collect();
-        let [attack, defend, mut nerve] = Stream::for_battle(0, 0);
+        let whole: Vec<Piece<'a, R>> = (0..plan.units.len()).map(|id| enlist(plan, rules, id, None)).collect();
+        let (fresh, fresh_heroes) = match &plan.now {
+            Some(now) => now.pieces_and_heroes(plan, rules).expect("[now] was checked when the game was compiled"),
+            None => (whole.clone(), vec![HeroState::default(); plan.heroes.len()]),
+        };
+        let most = counts.map(|(_, most)| most);
         let mut battle = Box::new(Self {
+            state: State::new(plan, &whole, most),
             plan,
             rules,
-            pieces: Lineup::new(fresh[0], (counts[0].1 + counts[1].1).max(WITHIN_TWO.len())),
-            order: counts.map(|(_, most)| Lineup::new(0, most)),
-            radars: [0, 1, 0, 1].map(|side| Radar::new(map, counts[side].0, counts[side].1)),
-            blows: [attack, defend],
-            whim: nerve.whim(),
-            nerve,
-            round: 0,
-            surprised: [false; 2],
-            open_gates: 0,
-            force: [0; 4],
+            dice: Streams::for_battle(0, 0),
+            index: Index {
+                radars: [0, 1, 0, 1].map(|side| Radar::new(map, counts[side].0, counts[side].1)),
+                force: [0; 4],
+                whole: [0; 2],
+                away: [0; 2],
+                late: [0; 2],
+                open_gates: 0,
+                cells: Cells::new(map),
+            },
+            workspace: Workspace {
+                shortlist: Lineup::new(0, most[0] + most[1]),
+                search: Search::new(map.table_len()),
+                own: R::Workspace::default(),
+            },
             record: Record {
-                factors: vec![0; plan.factors.len()],
                 units: vec![UnitRecord::default(); plan.units.len()],
-                heroes: vec![HeroState::default(); plan.heroes.len()],
                 used: vec![0; plan.entries.len() + plan.heroes.len()],
                 ..Record::default()
             },
-            shortlist: Lineup::new(0, counts[0].1 + counts[1].1),
-            scratch: R::Scratch::default(),
-            search: Search::new(map.table_len()),
-            log: L::default(),
-            cells: Cells::new(map),
+            observer,
             fresh,
-            waves: Vec::new(),
-            gate_rounds: vec![0; plan.gates.len()],
-            whole: [0; 2],
-            away: [0; 2],
-            late: [0; 2],
-            has_withdrawn: [false; 2],
-            last_march: 0,
-            last_attack: 0,
-            last_blood: 0,
+            fresh_heroes,
             is_unsettled: false,
             is_decided: false,
             has_veterans: false,
@@ -138,7 +137,7 @@ impl<'a, R: Rules, L: Log> Battle<'a, R, L> {
             minds_every_loss: can_break || purpose == Purpose::Details,
             is_detailed: purpose == Purpose::Details,
         });
-        battle.cells.lay(map);
+        battle.index.cells.lay(map);
         battle
     }
 }

@@ -106,20 +106,7 @@ pub fn roster(args: &args::Roster) -> Result<(), Error> {
 }
 
 pub fn campaign(args: &args::Campaign) -> Result<(), Error> {
-    let mut scenarios =
-        args.scenarios.iter().map(super::scenarios::load).collect::<Result<Vec<Scenario>, Problems>>()?;
-    for change in &args.play.set {
-        set_where_it_applies(&mut scenarios, change)?;
-    }
+    let scenarios = super::scenarios::load_campaign(&args.scenarios, &args.play.set)?;
     let options = args.play.options();
     Session::new(&scenarios, &options, &args.output).conduct(|| analysis::campaign(&scenarios, &options))
-}
-
-/// Makes a change in every battle that has its path. At least one must.
-fn set_where_it_applies(scenarios: &mut [Scenario], change: &str) -> Result<(), Problems> {
-    let mut failures: Vec<Problems> = scenarios.iter_mut().filter_map(|scenario| scenario.set(change).err()).collect();
-    if failures.len() < scenarios.len() {
-        failures.retain(|problems| problems.0.iter().any(|problem| !problem.is_omission));
-    }
-    failures.into_iter().next().map_or(Ok(()), Err)
 }

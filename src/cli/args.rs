@@ -159,8 +159,17 @@ pub struct Replay {
     /// Print the map after each round
     #[arg(long)]
     pub map: bool,
+    /// Stop as this round begins
+    #[arg(long, value_name = "ROUND", conflicts_with = "later_battles")]
+    pub stop_at: Option<i32>,
+    /// Write the position at --stop-at as a scenario, to a file that must not exist yet
+    #[arg(long, value_name = "FILE", requires = "stop_at")]
+    pub save: Option<PathBuf>,
     #[command(flatten)]
     pub view: Check,
+    /// Further battles, to replay a campaign
+    #[arg(value_name = "SCENARIO", conflicts_with = "variant")]
+    pub later_battles: Vec<PathBuf>,
 }
 
 #[derive(Args)]

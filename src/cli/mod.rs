@@ -5,6 +5,7 @@ mod args;
 mod folder;
 mod new_file;
 mod progress;
+mod replay;
 mod scenarios;
 mod session;
 mod tools;
@@ -52,7 +53,7 @@ fn dispatch(command: Command) -> Result<(), Error> {
         Command::Roster(args) => analyses::roster(&args),
         Command::Campaign(args) => analyses::campaign(&args),
         Command::Check(args) => tools::check(&args),
-        Command::Replay(args) => tools::replay(&args),
+        Command::Replay(args) => replay::replay(&args),
         Command::New(args) => tools::new(&args),
         Command::Import(args) => tools::import(&args),
         Command::Serve(args) => tools::serve(&args),

@@ -18,6 +18,23 @@ pub fn load(path: impl AsRef<Path>) -> Result<Scenario, Problems> {
     Ok(scenario)
 }
 
+/// A campaign's battles, with each change made in every battle that has its path. At least one must.
+pub fn load_campaign(
+    paths: impl IntoIterator<Item = impl AsRef<Path>>,
+    changes: &[String],
+) -> Result<Vec<Scenario>, Problems> {
+    let mut scenarios = paths.into_iter().map(load).collect::<Result<Vec<Scenario>, Problems>>()?;
+    for change in changes {
+        let mut failures: Vec<Problems> =
+            scenarios.iter_mut().filter_map(|scenario| scenario.set(change).err()).collect();
+        if failures.len() < scenarios.len() {
+            failures.retain(|problems| problems.0.iter().any(|problem| !problem.is_omission()));
+        }
+        failures.into_iter().next().map_or(Ok(()), Err)?;
+    }
+    Ok(scenarios)
+}
+
 /// Refuses a spreadsheet or a monster file, which can only be a roster.
 pub fn refuse_sheet(path: &Path) -> Result<(), Problem> {
     let ending = extension(&path.to_string_lossy());

@@ -4,14 +4,13 @@ use clap::CommandFactory;
 use serde_json::{Map, Value, json};
 
 use super::new_file::write_new;
-use super::progress::watched;
 use super::{args, note, open_in_browser, print, print_json, scenarios, screen_width, warn};
-use crate::analysis::{self, Basis, Example, Options};
-use crate::battle::{Purpose, plural};
-use crate::input::{Node, Place, Problem, Read, read_bytes};
+use crate::Error;
+use crate::analysis::Basis;
+use crate::input::{Problem, read_bytes};
 use crate::report::{self, plain};
 use crate::rules::{StatBlock, System};
-use crate::{Error, Scenario};
+use crate::words::plural;
 
 pub fn check(args: &args::Check) -> Result<(), Error> {
     let scenario = args.input.load(&args.play)?;
@@ -26,7 +25,7 @@ pub fn check(args: &args::Check) -> Result<(), Error> {
         all["force_rating"] = json!(game.rule_of_thumb());
         print_json(&all)?;
     } else {
-        print(&report::check(&*game, &basis).text(screen_width(), true))?;
+        print(&report::check(&*game, &game.deployment(basis.seed, 1), &basis).text(screen_width(), true))?;
     }
     warn(&basis.warnings);
     Ok(())
@@ -35,41 +34,6 @@ pub fn check(args: &args::Check) -> Result<(), Error> {
 fn card_json((name, card): (String, StatBlock)) -> Value {
     let stats: Map<String, Value> = card.into_iter().map(|(label, value)| (label.into(), value.into())).collect();
     json!({ "name": name, "card": stats })
-}
-
-pub fn replay(args: &args::Replay) -> Result<(), Error> {
-    let (scenario, options) = (args.view.input.load(&args.view.play)?, args.view.play.options());
-    let Some(number) = battle_number(&args.battle, &scenario, &options)? else {
-        return print("There is no upset to show: the underdog won none of these battles. Try more with -n.\n");
-    };
-    let (game, system, seed) = (scenario.compile()?, scenario.system(), options.seed);
-    let (plan, frames, mut player) = (game.plan(), game.transcript(seed, number), game.player(Purpose::Results));
-    let record = player.play(seed, number, None);
-    warn(&Basis::new(&scenario, &*game, seed, 1).warnings);
-    if !args.view.json {
-        let log = report::replay_text(&frames, system.round, args.map.then_some(plan));
-        return print(&report::battle_text(plan, system, [seed, number], &log, record));
-    }
-    let [attacker, defender] = record.casualties(plan);
-    print_json(&json!({
-        "battle": number,
-        "seed": seed,
-        "outcome": record.outcome.to_string(),
-        "ended_by": record.ending.to_string(),
-        "rounds": record.rounds,
-        "casualties": { "attacker": attacker, "defender": defender },
-        "frames": frames,
-    }))
-}
-
-/// What `--battle` means; `None` if there was no such battle.
-fn battle_number(typed: &str, scenario: &Scenario, options: &Options) -> Result<Option<u64>, Error> {
-    if let Ok(number @ 1..) = typed.parse() {
-        return Ok(Some(number));
-    }
-    let kind = Example::read(&Node::text(typed, Place::whole("--battle", typed)))
-        .map_err(|problem| problem.help("give a battle's number (the first is 1), or typical, upset or bloodiest"))?;
-    watched(options, || analysis::run(scenario, options)?.find_example(kind, options))
 }
 
 pub fn new(args: &args::New) -> Result<(), Error> {

@@ -49,6 +49,24 @@ pub struct Stream<G = Xoroshiro128PlusPlus>(G);
 /// For breaking ties, which happens several times a turn and takes only a few bits. It costs half as much as dice.
 pub type Whim = Stream<Congruential>;
 
+/// The dice of one battle. Those of different purposes are kept apart, so that paired runs stay in step.
+#[derive(Clone, Debug)]
+pub struct Streams {
+    /// For each side.
+    pub attack_rng: [Stream; 2],
+    pub morale_rng: Stream,
+    /// Also for deployment.
+    pub tie_rng: Whim,
+}
+
+impl Streams {
+    #[inline(always)]
+    pub fn for_battle(seed: u64, battle: u64) -> Self {
+        let [attacker, defender, mut morale_rng] = Stream::for_battle(seed, battle);
+        Self { attack_rng: [attacker, defender], tie_rng: morale_rng.whim(), morale_rng }
+    }
+}
+
 impl Stream {
     /// The streams of one battle. They depend on the seed and the battle's number alone, and no two pairs share one.
     #[inline(always)]

@@ -6,13 +6,13 @@ mod map;
 mod names;
 mod pos;
 mod radar;
-mod room;
 mod routes;
+mod storage;
 
 pub use grid::{Course, Tiling, count_directions, directions_in};
 pub use map::{KIND_SLOTS, Map, Terrain};
 pub use names::{Cell, CellRange, Edge, Facing};
 pub use pos::{Pos, ROW_SLOTS};
 pub use radar::{Radar, Sighting};
-pub use room::{Lineup, Room, SNUG_PIECES, Snug, Vast};
 pub use routes::{Flood, Routes, Slope, UNREACHABLE};
+pub use storage::{FIXED_PIECES, Fixed, Heap, Lineup, Storage};

@@ -29,6 +29,12 @@ impl fmt::Display for Cell {
     }
 }
 
+impl serde::Serialize for Cell {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
 /// A rectangle of cells, such as `C5:E7`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct CellRange {

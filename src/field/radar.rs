@@ -8,7 +8,7 @@ use std::marker::PhantomData;
 use wide::i16x8;
 
 use super::columns::Columns;
-use super::{Map, Pos, Room, Tiling};
+use super::{Map, Pos, Storage, Tiling};
 use crate::dice::Whim;
 
 const LANES: usize = 8;
@@ -25,12 +25,12 @@ pub struct Sighting {
     pub distance: i32,
 }
 
-pub struct Radar<M> {
+pub struct Radar<S> {
     packed: Packed,
     len: usize,
     /// Used instead of `packed` when the group or the map is too large for it.
     columns: Option<Columns>,
-    room: PhantomData<M>,
+    room: PhantomData<S>,
 }
 
 /// The bits that number so many slots.
@@ -38,7 +38,7 @@ fn slot_bits(slots: usize) -> u32 {
     slots.max(LANES).next_power_of_two().ilog2()
 }
 
-impl<M: Room> Radar<M> {
+impl<S: Storage> Radar<S> {
     /// Whether about `units`, which may split into `most`, are best packed. In a snug room they must be.
     pub fn can_pack(map: &Map, units: usize, most: usize) -> bool {
         let farthest = map.columns + map.rows;
@@ -62,12 +62,12 @@ impl<M: Room> Radar<M> {
 
     #[inline(always)]
     fn columns(&self) -> Option<&Columns> {
-        self.columns.as_ref().filter(|_| !M::IS_SNUG)
+        self.columns.as_ref().filter(|_| !S::IS_FIXED)
     }
 
     #[inline(always)]
     fn columns_mut(&mut self) -> Option<&mut Columns> {
-        self.columns.as_mut().filter(|_| !M::IS_SNUG)
+        self.columns.as_mut().filter(|_| !S::IS_FIXED)
     }
 
     #[inline(always)]
@@ -241,7 +241,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::field::{Cell, Terrain, Vast};
+    use crate::field::{Cell, Heap, Terrain};
 
     #[test]
     fn a_tie_favours_no_slot() {
@@ -249,7 +249,7 @@ mod tests {
         let at = |column, row| Tiling::Square.pos(Cell { column, row });
         let [mut stream] = crate::dice::Stream::for_battle(1, 1);
         // Every other row is held, so a look from between two is a tie, within a chunk or across two.
-        let (mut radar, mut whim) = (Radar::<Vast>::new(&map, 12, 12), stream.whim());
+        let (mut radar, mut whim) = (Radar::<Heap>::new(&map, 12, 12), stream.whim());
         (0..12).for_each(|unit| _ = radar.insert(unit, at(8, 2 * unit as i32)));
         for row in (1..22).step_by(2) {
             let looks = (0..4_000).map(|_| radar.nearest(Tiling::Square, at(0, row), &mut whim).unwrap());
@@ -268,7 +268,7 @@ mod tests {
             let tiling = if hex { Tiling::Hex } else { Tiling::Square };
             let at = |(column, row)| tiling.pos(Cell { column, row });
             let map = Map::new(tiling, (30, 200), vec![Terrain::open()], |_| 0);
-            let mut radar = Radar::<Vast>::new(&map, if large { 1000 } else { 150 }, 150);
+            let mut radar = Radar::<Heap>::new(&map, if large { 1000 } else { 150 }, 150);
             let mut units: Vec<Pos> = cells.into_iter().map(at).collect();
             units.iter().enumerate().for_each(|(id, &pos)| _ = radar.insert(id, pos));
             radar.remove(0, units.remove(0));

@@ -16,6 +16,8 @@ use crate::input::{
 /// The rule system that a roster is read for.
 pub struct Target<'a> {
     pub rules: &'a str,
+    /// A monster file's stats are in these rules' terms.
+    pub takes_monsters: bool,
     pub unit: &'a Shape,
     pub elsewhere: Elsewhere<'a>,
 }
@@ -45,7 +47,7 @@ impl Roster {
             }
             "xlsx" | "xlsm" => sheet::read(name, workbook::read_xlsx(name, bytes)?, target, &mut problems)?,
             "ods" => sheet::read(name, workbook::read_ods(name, bytes)?, target, &mut problems)?,
-            "json" if target.rules == "d20" => monsters::read(name, &decode(name, bytes)?)?,
+            "json" if target.takes_monsters => monsters::read(name, &decode(name, bytes)?)?,
             "json" => {
                 let message = format!("monster files are for the d20 rules, not {}", target.rules);
                 return Err(refuse(&message, "use rules = \"d20\"").into());

@@ -18,8 +18,19 @@ pub struct Problem {
     pub place: Place,
     /// What to do about it.
     pub help: Option<String>,
-    /// Something is absent, and not wrong. Its value may have been thrown out as another mistake.
-    pub(crate) is_omission: bool,
+    pub(crate) cause: Cause,
+}
+
+/// The kinds of mistake that callers treat apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Cause {
+    Wrong,
+    /// Something is absent. Its value may have been thrown out as another mistake.
+    Omission,
+    /// That side has no units.
+    EmptySide(usize),
+    /// The field is known, but in another place or under other rules.
+    Misplaced,
 }
 
 impl Problem {
@@ -28,11 +39,20 @@ impl Problem {
     }
 
     pub(crate) fn at(place: &Place, message: impl Into<String>) -> Self {
-        Self { message: message.into(), place: place.clone(), help: None, is_omission: false }
+        Self { message: message.into(), place: place.clone(), help: None, cause: Cause::Wrong }
     }
 
     pub(crate) fn omission(place: &Place, message: impl Into<String>) -> Self {
-        Self { is_omission: true, ..Self::at(place, message) }
+        Self { cause: Cause::Omission, ..Self::at(place, message) }
+    }
+
+    pub(crate) fn is_omission(&self) -> bool {
+        matches!(self.cause, Cause::Omission | Cause::EmptySide(_))
+    }
+
+    #[must_use]
+    pub(crate) fn because(self, cause: Cause) -> Self {
+        Self { cause, ..self }
     }
 
     #[must_use]

@@ -142,6 +142,12 @@ impl fmt::Display for Percent {
     }
 }
 
+impl serde::Serialize for Percent {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
 impl Read for Percent {
     type Value = Self;
 
@@ -244,10 +250,17 @@ impl<T: Read> Read for Option<T> {
 }
 
 /// A value with its place, for checks that come after reading.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct At<T> {
     pub value: T,
     pub place: Place,
+}
+
+/// Where a value was typed is no part of it.
+impl<T: std::fmt::Debug> std::fmt::Debug for At<T> {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.value.fmt(out)
+    }
 }
 
 impl<T: Read> Read for At<T> {

@@ -135,8 +135,11 @@ impl Shape {
     /// The field that a key names, or the error that says what it might have meant.
     pub fn field_for(&self, key: &Key, elsewhere: Elsewhere<'_>) -> Result<&Field, Problem> {
         self.field(&key.name).ok_or_else(|| {
-            let message = elsewhere(&key.name).unwrap_or_else(|| format!("unknown field `{}`", key.name));
-            Problem::at(&key.place, message).help(suggestion(&key.name, self.fields().iter().map(|field| field.name)))
+            let problem = match elsewhere(&key.name) {
+                Some(message) => Problem::at(&key.place, message).because(super::Cause::Misplaced),
+                None => Problem::at(&key.place, format!("unknown field `{}`", key.name)),
+            };
+            problem.help(suggestion(&key.name, self.fields().iter().map(|field| field.name)))
         })
     }
 }

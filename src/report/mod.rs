@@ -3,16 +3,17 @@
 mod chart;
 mod columns;
 mod findings;
+mod narration;
 mod render;
 mod wording;
 
 use chart::Chart;
 use columns::{Columns, Datum, Sheet, Table};
-pub use findings::{Origin, battle_text, cards, check, field, live, replay_text, run};
+pub use findings::{Origin, battle_title, cards, check, field, live, outcome_line, replay_text, run};
+pub use narration::{Scene, narrate};
 pub use render::{FileName, STYLE, battle_header, battle_row, plain, plain_lines};
 pub use wording::shell_word;
 
-use crate::battle::Frame;
 use crate::rules::StatBlock;
 
 /// What an analysis found, ready to be rendered in any form.
@@ -67,7 +68,7 @@ struct Replay {
     title: String,
     round: &'static str,
     map: chart::MapChart,
-    frames: Vec<Frame>,
+    frames: Vec<Scene>,
 }
 
 impl Section {

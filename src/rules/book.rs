@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::UnusedFields;
-use crate::battle::Plan;
+use crate::battle::{Plan, Resumable};
 use crate::input::{Problem, Problems, Read, choice, record};
 use crate::scenario::{Entry, Setup};
 use crate::tactics::Fighting;
@@ -52,7 +52,7 @@ impl RuleOfThumb {
     }
 }
 
-pub trait Book: Fighting {
+pub trait Book: Fighting + Resumable + std::fmt::Debug {
     const NAME: &'static str;
     const STARTER: &'static str;
     const STARTER_ROSTER: &'static str;
@@ -61,6 +61,11 @@ pub trait Book: Fighting {
     const CASUALTIES: &'static str = "casualties";
     /// The bits of those [abilities](Book::abilities) that a unit may choose in place of a plain attack.
     const CHOSEN_ABILITIES: u32 = 0;
+
+    /// Its units can be read from a monster file.
+    const READS_MONSTERS: bool = false;
+    /// The field that makes a unit epic, and gives its strength in place of a `count`.
+    const EPIC_FIELD: Option<&'static str> = None;
 
     type UnitKeys: Read;
     type HeroKeys: Read;
@@ -129,5 +134,5 @@ pub fn those_that_apply(texts: &[(bool, &str)]) -> Vec<String> {
 
 /// `, 3 uses` for a limited attack.
 pub fn uses_note(uses: Option<i32>) -> String {
-    uses.map_or(String::new(), |uses| format!(", {}", crate::battle::plural(uses, "use")))
+    uses.map_or(String::new(), |uses| format!(", {}", crate::words::plural(uses, "use")))
 }

@@ -1,8 +1,11 @@
 //! A scenario compiled under any rule system, behind one interface.
 
-use super::{Book, RuleOfThumb, StatBlock, UnusedFields};
-use crate::battle::{Battle, Carry, Frame, Plan, Profile, Purpose, Record, Silent, Transcript, Verdict};
-use crate::field::{Room, Snug, Vast};
+use super::{Book, Event, RuleOfThumb, StatBlock, Transcript, UnusedFields};
+use crate::battle::{
+    self, Battle, Carry, Observer, Plan, Profile, Purpose, Record, Rules, Silent, State, Token, Verdict,
+};
+use crate::dice::Streams;
+use crate::field::{Fixed, Heap, Storage};
 use crate::input::Problems;
 use crate::scenario::Setup;
 
@@ -14,10 +17,16 @@ pub trait Game: Send + Sync {
     fn player(&self, purpose: Purpose) -> Box<dyn Player + '_>;
 
     /// The deployment and each round of one battle.
-    fn transcript(&self, seed: u64, number: u64) -> Vec<Frame>;
+    fn transcript(&self, seed: u64, number: u64, carry: Option<&Carry>) -> Transcript;
 
-    /// Only the deployment of one battle.
-    fn deployment(&self, seed: u64, number: u64) -> Frame;
+    /// Where the pieces of one battle start.
+    fn deployment(&self, seed: u64, number: u64) -> Vec<Token>;
+
+    /// One battle as that round is about to begin; `None` if it was over by then.
+    fn pause(&self, seed: u64, number: u64, round: i32) -> Option<Box<dyn Paused<'_> + '_>>;
+
+    /// The strength that each unit has lost already, if the battle is taken up from a `[now]`.
+    fn lost_so_far(&self) -> Option<&[i32]>;
 
     fn stat_block(&self, entry: usize) -> StatBlock;
 
@@ -42,15 +51,7 @@ pub trait Game: Send + Sync {
     fn strength(&self, unit: usize) -> i32;
 
     /// Text that is the same for two games only if they play alike.
-    fn signature(&self) -> String {
-        let plan = self.plan();
-        let cards: Vec<StatBlock> = (0..plan.entries.len())
-            .map(|entry| self.stat_block(entry))
-            .chain((0..plan.heroes.len()).map(|hero| self.hero_stat_block(hero)))
-            .collect();
-        let field = (&plan.map, &plan.zones, &plan.gates, &plan.lines, plan.max_rounds);
-        format!("{:?}", (cards, self.rulings(), field, &plan.armies, &plan.entries, &plan.units, &plan.groups))
-    }
+    fn signature(&self) -> String;
 
     /// Each side's strength at the start, in men and in epic health.
     fn side_strengths(&self) -> [[i64; 2]; 2] {
@@ -72,12 +73,59 @@ pub trait Player: Send {
     fn experience(&self, unit: usize, verdicts: [Verdict; 2]) -> i32;
 }
 
+/// A battle between two rounds.
+pub trait Paused<'a>: Send + Sync {
+    fn copy(&self) -> Box<dyn Paused<'a> + 'a>;
+
+    fn dice(&mut self) -> &mut Streams;
+
+    /// Plays a copy on to its end.
+    fn finish(&self) -> Record;
+
+    /// Its state, as a scenario's `[now]`.
+    fn to_now(&self) -> toml_edit::Table;
+}
+
+struct Moment<'a, B: Book> {
+    game: &'a Compiled<B>,
+    state: State<'a, B, Heap>,
+    dice: Streams,
+}
+
+impl<'a, B: Book> Paused<'a> for Moment<'a, B> {
+    fn copy(&self) -> Box<dyn Paused<'a> + 'a> {
+        Box::new(Self { game: self.game, state: self.state.clone(), dice: self.dice.clone() })
+    }
+
+    fn dice(&mut self) -> &mut Streams {
+        &mut self.dice
+    }
+
+    fn finish(&self) -> Record {
+        let Compiled { plan, book, .. } = self.game;
+        let mut battle = HeapBattle::new(plan, book, Purpose::Results, None);
+        battle.resume(self.state.clone());
+        battle.dice = self.dice.clone();
+        battle.play_through(plan.max_rounds);
+        battle.close_record();
+        battle.record
+    }
+
+    fn to_now(&self) -> toml_edit::Table {
+        self.state.to_now(&self.game.plan, &self.game.book)
+    }
+}
+
 struct Compiled<B> {
     plan: Plan,
     book: B,
+    lost_so_far: Option<Vec<i32>>,
 }
 
-pub(super) fn compile<B: Book>(setup: &Setup, problems: &mut Problems) -> Option<Box<dyn Game>> {
+pub(super) fn compile<B: Book>(setup: &Setup, problems: &mut Problems) -> Option<Box<dyn Game>>
+where
+    Event: From<B::Event>,
+{
     let is_whole = problems.is_empty();
     let book = B::read(setup).map_err(|found| problems.add_all(found)).ok();
     // Stand-ins let the map and the orders be checked even when some unit's stats are wrong.
@@ -93,33 +141,58 @@ pub(super) fn compile<B: Book>(setup: &Setup, problems: &mut Problems) -> Option
         .then(|| Plan::new(setup, B::TILING, profiles.collect()))?
         .map_err(|found| problems.add_all(found))
         .ok();
-    Some(Box::new(Compiled { plan: plan?, book: book? }))
+    let (plan, book) = (plan?, book?);
+    let lost_so_far = problems.note(battle::check_now(&plan, &book))?;
+    Some(Box::new(Compiled { plan, book, lost_so_far }))
 }
 
-impl<B: Book> Game for Compiled<B> {
+/// A battle of any size, which can be watched. One type serves both needs, since each type compiles the engine again.
+type HeapBattle<'a, B> = Battle<'a, B, Heap, Option<battle::Transcript<<B as Rules>::Event>>>;
+
+impl<B: Book> Compiled<B> {
+    fn watched(&self, purpose: Purpose) -> Box<HeapBattle<'_, B>> {
+        HeapBattle::new(&self.plan, &self.book, purpose, Some(battle::Transcript::new()))
+    }
+}
+
+impl<B: Book> Game for Compiled<B>
+where
+    Event: From<B::Event>,
+{
     fn plan(&self) -> &Plan {
         &self.plan
     }
 
     fn player(&self, purpose: Purpose) -> Box<dyn Player + '_> {
-        if self.plan.is_snug(purpose) {
-            Battle::<B, Silent<Snug>>::new(&self.plan, &self.book, purpose)
+        if self.plan.fits_fixed_storage(purpose) {
+            Battle::<B, Fixed, Silent>::new(&self.plan, &self.book, purpose, Silent)
         } else {
-            Battle::<B, Silent<Vast>>::new(&self.plan, &self.book, purpose)
+            HeapBattle::new(&self.plan, &self.book, purpose, None)
         }
     }
 
-    fn transcript(&self, seed: u64, number: u64) -> Vec<Frame> {
-        let mut battle = Battle::<B, Transcript>::new(&self.plan, &self.book, Purpose::Results);
-        battle.play(seed, number, None);
-        battle.log.frames
+    fn transcript(&self, seed: u64, number: u64, carry: Option<&Carry>) -> Transcript {
+        let mut battle = self.watched(if carry.is_some() { Purpose::Veterans } else { Purpose::Results });
+        battle.play(seed, number, carry);
+        battle.observer.expect("it is watched").widen()
     }
 
-    fn deployment(&self, seed: u64, number: u64) -> Frame {
-        let mut battle = Battle::<B, Transcript>::new(&self.plan, &self.book, Purpose::Results);
+    fn deployment(&self, seed: u64, number: u64) -> Vec<Token> {
+        let mut battle = self.watched(Purpose::Results);
         battle.set_up(seed, number, None);
         battle.close_round();
-        battle.log.frames.remove(0)
+        battle.observer.expect("it is watched").frames.remove(0).tokens
+    }
+
+    fn pause(&self, seed: u64, number: u64, round: i32) -> Option<Box<dyn Paused<'_> + '_>> {
+        let mut battle = HeapBattle::new(&self.plan, &self.book, Purpose::Results, None);
+        battle.set_up(seed, number, None);
+        let is_paused = !battle.play_through(round - 1) && battle.state.round + 1 == round;
+        is_paused.then(|| Box::new(Moment { game: self, state: battle.state, dice: battle.dice }) as _)
+    }
+
+    fn lost_so_far(&self) -> Option<&[i32]> {
+        self.lost_so_far.as_deref()
     }
 
     fn stat_block(&self, entry: usize) -> StatBlock {
@@ -163,12 +236,18 @@ impl<B: Book> Game for Compiled<B> {
         self.book.rule_of_thumb(&self.plan)
     }
 
+    fn signature(&self) -> String {
+        let Plan { map, zones, gates, lines, max_rounds, armies, entries, units, groups, now, .. } = &self.plan;
+        let field = (map, zones, gates, lines, max_rounds);
+        format!("{:?}", (&self.book, field, armies, entries, units, groups, now.as_ref().map(|now| &now.written)))
+    }
+
     fn strength(&self, unit: usize) -> i32 {
         self.book.enlist(self.plan.units[unit].entry, self.plan.units[unit].count, None).men
     }
 }
 
-impl<B: Book, M: Room> Player for Battle<'_, B, Silent<M>> {
+impl<B: Book, S: Storage, O: Observer<B::Event> + Send> Player for Battle<'_, B, S, O> {
     fn play(&mut self, seed: u64, number: u64, carry: Option<&Carry>) -> &Record {
         Battle::play(self, seed, number, carry)
     }

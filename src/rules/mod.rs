@@ -1,17 +1,18 @@
 //! The rule books. This is the only module that names them all, and none of them names another.
 
 mod book;
-mod d20;
-mod fuzion;
+pub mod d20;
+mod event;
+pub mod fuzion;
 mod game;
-mod open;
 mod unused;
-mod warband;
+pub mod warband;
 
 use std::sync::LazyLock;
 
 pub use book::{Book, RuleOfThumb, Stat, StatBlock};
-pub use game::{Game, Player};
+pub use event::{Event, Transcript};
+pub use game::{Game, Paused, Player};
 use serde_json::json;
 pub use unused::{Owner, Reason, UnusedFields};
 
@@ -30,7 +31,10 @@ pub struct System {
     /// What the book calls a round and its casualties.
     pub round: &'static str,
     pub casualties: &'static str,
-    compile: fn(&Setup, &mut Problems) -> Option<Box<dyn Game>>,
+    pub reads_monsters: bool,
+    /// The field that makes a unit epic, and gives its strength in place of a `count`.
+    pub epic_field: Option<&'static str>,
+    pub compile: fn(&Setup, &mut Problems) -> Option<Box<dyn Game>>,
 }
 
 /// Every rule system. A new one adds its line here.
@@ -38,14 +42,26 @@ pub static SYSTEMS: LazyLock<[System; 3]> =
     LazyLock::new(|| [System::of::<warband::Warband>(), System::of::<d20::D20>(), System::of::<fuzion::Fuzion>()]);
 
 impl System {
-    fn of<B: Book>() -> Self {
+    fn of<B: Book>() -> Self
+    where
+        Event: From<B::Event>,
+    {
         Self {
-            vocabulary: Vocabulary::new::<B::UnitKeys, B::HeroKeys, B::SideKeys, B::HouseKeys>(B::NAME, elsewhere),
+            vocabulary: Vocabulary::new::<
+                B::UnitKeys,
+                B::HeroKeys,
+                B::SideKeys,
+                B::HouseKeys,
+                B::UnitNowKeys,
+                B::HeroNowKeys,
+            >(B::NAME, elsewhere),
             starter: B::STARTER,
             starter_roster: B::STARTER_ROSTER,
             stats: B::STATS,
             round: B::ROUND,
             casualties: B::CASUALTIES,
+            reads_monsters: B::READS_MONSTERS,
+            epic_field: B::EPIC_FIELD,
             compile: game::compile::<B>,
         }
     }

@@ -1,5 +1,6 @@
 //! The keys that mean the same under every rule system.
 
+use super::now::{NowKeys, UnitNowKeys};
 use crate::dice::Dice;
 use crate::field::Edge;
 use crate::input::{
@@ -34,6 +35,8 @@ record! {
         attacker: Node,
         /// The side that defends.
         defender: Node,
+        /// Where a battle that is under way stands now.
+        now: Option<NowKeys>,
         /// Named sets of changes, each written as "PATH" = VALUE.
         variants: Named<Named<Node>>,
     }
@@ -275,8 +278,8 @@ pub struct Vocabulary {
 }
 
 impl Vocabulary {
-    /// Adds a rule system's own fields for a unit, a hero, a side and its house rules to the shared keys.
-    pub fn new<Unit: Read, Hero: Read, Side: Read, House: Read>(
+    /// Adds a rule system's own fields for a unit, a hero, a side, its house rules and `[now]` to the shared keys.
+    pub fn new<Unit: Read, Hero: Read, Side: Read, House: Read, UnitNow: Read, HeroNow: Read>(
         rules: &'static str,
         elsewhere: fn(&Vocabulary, &str) -> Option<String>,
     ) -> Self {
@@ -292,7 +295,9 @@ impl Vocabulary {
         let unit = Both::<EntryKeys, Unit>::shape();
         let hero = Both::<HeroKeys, Hero>::shape();
         let side = with(Both::<SideKeys, Side>::shape(), &[("units", Shape::List(Box::new(unit.clone())))]);
+        let now = [("units", Named::<Both<UnitNowKeys, UnitNow>>::shape()), ("heroes", Named::<HeroNow>::shape())];
         let parts = [
+            ("now", with(NowKeys::shape(), &now)),
             ("house_rules", House::shape()),
             ("types", Shape::Named(Box::new(unit.clone()))),
             ("heroes", Shape::Named(Box::new(hero.clone()))),

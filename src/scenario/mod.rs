@@ -4,13 +4,16 @@
 mod document;
 mod ground;
 mod keys;
+mod now;
 mod path;
 mod setup;
 mod walk;
+mod write;
 
 pub use document::{Alteration, Override, Scenario};
 pub use ground::Ground;
 pub use keys::*;
+pub use now::{MemoryKeys, NowKeys, Status, Surprised, UnitNowKeys};
 pub use path::Address;
 pub use setup::{Entry, Setup};
 

@@ -1,6 +1,6 @@
 //! A scenario's shared keys, read into types, with each unit's type and heroes resolved.
 
-use super::{EntryKeys, FileKeys, HeroKeys, MapKeys, SIDES, Scenario, SideKeys};
+use super::{EntryKeys, FileKeys, HeroKeys, MapKeys, NowKeys, SIDES, Scenario, SideKeys};
 use crate::input::{At, Key, Node, Place, Problem, Problems, Read, same_name, suggestion};
 
 pub struct Setup {
@@ -13,6 +13,8 @@ pub struct Setup {
     pub side_fields: [Node; 2],
     pub heroes: Vec<Hero>,
     pub entries: Vec<Entry>,
+    pub now: Option<NowKeys>,
+    pub now_written: String,
 }
 
 pub struct Hero {
@@ -92,6 +94,8 @@ impl Setup {
             side_fields: [file.attacker, file.defender],
             heroes: file.heroes.into_iter().map(hero).collect::<Result<_, Problem>>()?,
             entries: Vec::new(),
+            now: file.now,
+            now_written: scenario.root.get("now").map_or_default(|now| now.to_toml().to_string()),
         };
         let mut placed = vec![false; setup.heroes.len()];
         for side in 0..SIDES.len() {

@@ -71,7 +71,13 @@ fn add(root: &mut Item, scenario: &Scenario, side: &str, name: &str, fields: &st
     let mut entry = Node::default();
     entry.insert("name", Node::text(unused_name(scenario, name), Place::Nowhere));
     entry.insert("type", Node::text(name, Place::Nowhere));
-    if ["count", "health"].iter().all(|size| known.unwrap_or(&offered).get(size).is_none()) {
+    if scenario
+        .system()
+        .epic_field
+        .into_iter()
+        .chain(["count"])
+        .all(|size| known.unwrap_or(&offered).get(size).is_none())
+    {
         entry.insert("count", Node::whole(USUAL_COUNT, Place::Nowhere));
     }
     append(root, &locate(scenario, &format!("{side}.units"))?.steps, &entry);

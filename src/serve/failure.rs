@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::Error;
-use crate::input::{Problem, Problems};
+use crate::input::{Cause, Problem, Problems};
 use crate::report::{plain, plain_lines};
 use crate::scenario::SIDES;
 
@@ -45,9 +45,10 @@ pub fn listed(problems: &Problems) -> Value {
 /// The remedy for an empty side speaks of TOML, which means nothing to someone who uses the forms.
 fn help(problem: &Problem) -> Option<String> {
     let help = problem.help.as_deref()?;
-    let empty_side = SIDES.iter().find(|side| problem.is_omission && help.contains(&format!("[[{side}.units]]")));
-    Some(empty_side.map_or_else(
-        || plain_lines(help),
-        |side| format!("press \"Add unit\" under the {side}, or give one of its units a count and copies above 0"),
-    ))
+    Some(match problem.cause {
+        Cause::EmptySide(side) => {
+            format!("press \"Add unit\" under the {}, or give one of its units a count and copies above 0", SIDES[side])
+        }
+        _ => plain_lines(help),
+    })
 }

@@ -3,21 +3,21 @@
 use super::strike::Leash;
 use super::walk::Budget;
 use super::{Fighting, Reach, Way};
-use crate::battle::{Battle, Log, Orders};
-use crate::field::{Pos, Sighting, count_directions};
+use crate::battle::{Battle, Observer, Orders, SharedEvent};
+use crate::field::{Pos, Sighting, Storage, count_directions};
 
 /// The most turns running that a unit waits for the enemy to come to it.
 const PATIENCE: u16 = 3;
 
-impl<R: Fighting, L: Log> Battle<'_, R, L> {
+impl<R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
     /// How far a unit can march without handing the nearest enemy the first strike.
     #[inline(never)]
     pub(super) fn wary_march(&mut self, id: usize, reach: Reach, nearest: Sighting) -> i32 {
-        let (piece, enemy) = (self.pieces[id], self.at(nearest.pos).id());
+        let (piece, enemy) = (self.state.pieces[id], self.at(nearest.pos).id());
         let theirs = R::reach(self, enemy);
         let danger = theirs.steps + theirs.close;
         let is_free_to_come =
-            self.pieces[enemy].orders == Orders::Advance && self.standing_around(nearest.pos, piece.side()) == 0;
+            self.state.pieces[enemy].orders == Orders::Advance && self.standing_around(nearest.pos, piece.side()) == 0;
         let room = nearest.distance - danger - 1;
         if !is_free_to_come
             || self.is_a_race()
@@ -30,8 +30,8 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
             return reach.march;
         }
         if room == 0 {
-            self.pieces[id].delays.waited += 1;
-            self.tell(|battle| format!("{} waits, just out of the reach of {}.", battle.name(id), battle.name(enemy)));
+            self.state.pieces[id].delays.waited += 1;
+            self.emit(|_| SharedEvent::Waited { unit: id, enemy });
             self.face(id, nearest.pos, reach.march);
         }
         room
@@ -39,7 +39,7 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
 
     /// How much a cell protects a unit: 1 for open ground.
     pub(super) fn shelter(&self, id: usize, pos: Pos) -> f32 {
-        let (piece, map) = (&self.pieces[id], &self.plan.map);
+        let (piece, map) = (&self.state.pieces[id], &self.plan.map);
         let (terrain, home) = (map.terrain_at(pos), self.plan.entries[piece.entry as usize].profile.home_terrain);
         let at_home = if home >> map.kind(pos) & 1 == 1 { 0.25 } else { 0.0 };
         1.0 + 0.15 * terrain.fortification[piece.side()] as f32 + 0.4 * terrain.cover.share() as f32 + at_home
@@ -48,7 +48,8 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
     /// How good a cell, so many steps away, is to strike `target` from: about 1 for an ordinary one.
     #[inline(always)]
     pub(super) fn worth_of_post(&self, id: usize, close: i32, (pos, steps): (Pos, i32), target: usize) -> f32 {
-        let exposure = 1.0 - 0.08 * f32::from(count_directions(self.standing_around(pos, self.pieces[id].enemy())));
+        let exposure =
+            1.0 - 0.08 * f32::from(count_directions(self.standing_around(pos, self.state.pieces[id].enemy())));
         let vantage = if close > 1 { 1.0 } else { R::vantage(self, pos, target) };
         let shelter = if self.plan.map.terrain.len() > 2 { self.shelter(id, pos) } else { 1.0 };
         vantage * shelter * exposure - 0.01 * steps as f32
@@ -63,7 +64,7 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         target: usize,
         leash: Option<&Leash<'_>>,
     ) -> Option<Way> {
-        let (from, goal) = (self.pieces[id].pos, self.pieces[target].pos);
+        let (from, goal) = (self.state.pieces[id].pos, self.state.pieces[target].pos);
         let has_terrain = self.plan.map.terrain.len() > 2;
         if reach.steps == 0 || (reach.close > 1 && !has_terrain) {
             return None;

@@ -3,8 +3,8 @@
 use super::strike::Leash;
 use super::walk::Budget;
 use super::{Fighting, Reach, Strike};
-use crate::battle::{Aim, Battle, Log, Orders, Status, Used};
-use crate::field::{Edge, Pos};
+use crate::battle::{Aim, Battle, Observer, Orders, Status, Used};
+use crate::field::{Edge, Pos, Storage};
 use crate::scenario::Tactics;
 
 /// How far a guard strays from what it guards, and how near an enemy must be to threaten that.
@@ -14,10 +14,10 @@ const SALLY_AFTER: i32 = 3;
 /// A guard looks out for at most this many wards besides the nearest.
 const MOST_WARDS: usize = 8;
 
-impl<R: Fighting, L: Log> Battle<'_, R, L> {
+impl<R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
     #[inline(never)]
     pub(super) fn do_duty(&mut self, id: usize, reach: Reach) -> Option<Strike> {
-        let orders = self.pieces[id].orders;
+        let orders = self.state.pieces[id].orders;
         let ward = if let Orders::GuardGroup(group) = orders { self.ward(id, group) } else { None };
         if ward.is_some() || !matches!(orders, Orders::GuardGroup(_)) {
             self.note_use(id, Used::ORDERS);
@@ -29,7 +29,7 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
             (Orders::Take(zone), _) => self.take(id, reach, zone.into()),
             (Orders::Escape(edge), _) => self.escape(id, reach, edge),
             (Orders::Advance | Orders::GuardGroup(_), _) => {
-                self.advance(id, &reach, self.standing_around(self.pieces[id].pos, self.pieces[id].enemy()))
+                self.advance(id, &reach, self.standing_around(self.state.pieces[id].pos, self.state.pieces[id].enemy()))
             }
         }
     }
@@ -37,10 +37,10 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
     /// Whether a unit's orders let it go to a cell for some purpose of its own.
     pub fn may_stand_at(&self, id: usize, pos: Pos) -> bool {
         let is_in_zone = |zone: u16| self.plan.distances_to(zone.into())[self.plan.map.index(pos)] == 0;
-        match self.pieces[id].orders {
+        match self.state.pieces[id].orders {
             Orders::Advance => true,
             Orders::GuardZone(zone) | Orders::Take(zone) if is_in_zone(zone) => true,
-            _ => pos == self.pieces[id].pos,
+            _ => pos == self.state.pieces[id].pos,
         }
     }
 
@@ -51,11 +51,13 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
     /// The ward to stay by: the nearest one with an enemy upon it, or else the nearest.
     fn ward(&mut self, id: usize, group: u16) -> Option<usize> {
         let nearest = self.nearest_member(id, group)?;
-        self.pieces[id].quarry = nearest as u32;
-        let (enemies, mut noise) = (self.pieces[id].enemy(), self.whim.clone());
+        self.state.pieces[id].quarry = nearest as u32;
+        let (enemies, mut noise) = (self.state.pieces[id].enemy(), self.dice.tie_rng.clone());
         let units = &self.plan.groups[usize::from(group)].units;
         let is_beset = |&ward: &usize| {
-            ward != id && self.pieces[ward].is_on_field() && self.standing_around(self.pieces[ward].pos, enemies) != 0
+            ward != id
+                && self.state.pieces[ward].is_on_field()
+                && self.standing_around(self.state.pieces[ward].pos, enemies) != 0
         };
         let beset = units
             .iter()
@@ -63,13 +65,14 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
             .filter(|_| units.len() <= MOST_WARDS)
             .filter(is_beset)
             .min_by_key(|&ward| (self.distance(id, ward), noise.bits()));
-        self.whim = noise;
+        self.dice.tie_rng = noise;
         beset.or(Some(nearest))
     }
 
     fn guard_unit(&mut self, id: usize, reach: Reach, ward: usize) -> Option<Strike> {
-        let centre = self.pieces[ward].pos;
-        let threat = self.radars[self.pieces[id].enemy()].nearest(R::TILING, centre, &mut self.whim);
+        let centre = self.state.pieces[ward].pos;
+        let threat =
+            self.index.radars[self.state.pieces[id].enemy()].nearest(R::TILING, centre, &mut self.dice.tie_rng);
         // The leash lets out as far as a pursuer who could strike the ward in its next turn.
         let pursuer = threat.filter(|threat| threat.distance <= R::reach(self, self.at(threat.pos).id()).steps + 1);
         let leash = Leash::Cell(centre, pursuer.map_or(LEASH, |pursuer| LEASH.max(pursuer.distance + 1)));
@@ -89,9 +92,10 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
 
     /// A guard that stands in the path of an escaping ward goes on ahead of it.
     fn make_way(&mut self, id: usize, reach: Reach, ward: usize) -> bool {
-        let Orders::Escape(edge) = self.pieces[ward].orders else { return false };
+        let Orders::Escape(edge) = self.state.pieces[ward].orders else { return false };
         let heights = self.heights_to_zone(id, edge as usize);
-        let is_ahead = self.height(heights, self.pieces[id].pos) < self.height(heights, self.pieces[ward].pos);
+        let is_ahead =
+            self.height(heights, self.state.pieces[id].pos) < self.height(heights, self.state.pieces[ward].pos);
         let pace = reach.march.min(R::reach(self, ward).march);
         is_ahead && {
             let way = self.descend(id, Budget::Steps(pace), heights).rest;
@@ -100,15 +104,15 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
     }
 
     fn guard_zone(&mut self, id: usize, reach: Reach, zone: usize) -> Option<Strike> {
-        let (distances, from) = (self.plan.distances_to(zone), self.pieces[id].pos);
+        let (distances, from) = (self.plan.distances_to(zone), self.state.pieces[id].pos);
         let distance = distances[self.plan.map.index(from)];
         if self.quiet_rounds() >= SALLY_AFTER && self.intruder(id, distances, 1).is_some() {
-            return self.advance(id, &reach, self.standing_around(from, self.pieces[id].enemy()));
+            return self.advance(id, &reach, self.standing_around(from, self.state.pieces[id].enemy()));
         }
         if distance == 0 {
             return self.keep_zone(id, reach, distances);
         }
-        let is_engaged = self.standing_around(from, self.pieces[id].enemy()) != 0;
+        let is_engaged = self.standing_around(from, self.state.pieces[id].enemy()) != 0;
         if !is_engaged && let Some(gap) = self.nearest_gap(from, zone) {
             let way = self.approach(id, Budget::WholeMove(reach.march), gap, 0);
             if self.go(id, way) {
@@ -128,14 +132,14 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
 
     /// The nearest free cell of a small zone. A large one has room wherever the unit reaches it.
     fn nearest_gap(&mut self, from: Pos, zone: usize) -> Option<Pos> {
-        let (cells, mut noise) = (&self.plan.zones[zone].cells, self.whim.clone());
+        let (cells, mut noise) = (&self.plan.zones[zone].cells, self.dice.tie_rng.clone());
         let around =
             R::TILING.directions().iter().map(|&step| from + step).filter(|pos| cells.binary_search(pos).is_ok());
         let candidates = cells.iter().copied().filter(|_| cells.len() <= 64).chain(around);
         let gap = candidates
             .filter(|&pos| self.at(pos).is_free())
             .min_by_key(|&pos| (R::TILING.distance(from, pos), noise.bits()));
-        self.whim = noise;
+        self.dice.tie_rng = noise;
         gap
     }
 
@@ -143,8 +147,8 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
     fn intruder(&mut self, id: usize, distances: &[i32], within: i32) -> Option<Pos> {
         let nearest = self.nearest_enemy(id)?;
         let is_inside =
-            |battle: &Self, enemy: usize| distances[battle.plan.map.index(battle.pieces[enemy].pos)] <= within;
-        self.nearest_enemy_that(id, nearest, is_inside).map(|enemy| self.pieces[enemy].pos)
+            |battle: &Self, enemy: usize| distances[battle.plan.map.index(battle.state.pieces[enemy].pos)] <= within;
+        self.nearest_enemy_that(id, nearest, is_inside).map(|enemy| self.state.pieces[enemy].pos)
     }
 
     /// Fights from inside a zone, and goes for any enemy who is in it too.
@@ -165,7 +169,7 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
     fn take(&mut self, id: usize, reach: Reach, zone: usize) -> Option<Strike> {
         let (distances, heights) = (self.plan.distances_to(zone), self.heights_to_zone(id, zone));
         let is_inside = |battle: &Self, pos: Pos| distances[battle.plan.map.index(pos)] == 0;
-        if is_inside(self, self.pieces[id].pos) {
+        if is_inside(self, self.state.pieces[id].pos) {
             return self.keep_zone(id, reach, distances);
         }
         let nearest = self.nearest_enemy(id).filter(|_| reach.range > 0);
@@ -176,7 +180,8 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
             } else {
                 self.descend(id, Budget::Steps(reach.steps), heights).rest
             };
-            let enemy = self.radars[self.pieces[id].enemy()].nearest(R::TILING, step.pos, &mut self.whim);
+            let enemy =
+                self.index.radars[self.state.pieces[id].enemy()].nearest(R::TILING, step.pos, &mut self.dice.tie_rng);
             if (is_inside(self, step.pos) || enemy.is_some_and(|enemy| self.can_strike(step, &reach, enemy.pos)))
                 && self.go(id, step)
             {
@@ -203,21 +208,21 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
     /// Spends the steps that a unit has left after its action.
     #[inline(never)]
     pub fn reposition(&mut self, id: usize, reach: Reach) {
-        let (orders, aim) = (self.pieces[id].orders, self.pieces[id].aim);
+        let (orders, aim) = (self.state.pieces[id].orders, self.state.pieces[id].aim);
         let heights = match (orders, aim) {
             (Orders::GuardGroup(group), _) | (Orders::Advance, Aim::Group(group)) => {
                 let Some(other) = self.nearest_member(id, group) else { return self.back_off(id, reach) };
                 // A shooter stays close only to a quarry that is getting away.
                 if orders == Orders::Advance
                     && reach.close > 1
-                    && !matches!(self.pieces[other].orders, Orders::Escape(_))
+                    && !matches!(self.state.pieces[other].orders, Orders::Escape(_))
                 {
                     return self.back_off(id, reach);
                 }
                 if self.distance(id, other) == 1 {
                     return;
                 }
-                self.heights_to(id, self.pieces[other].pos)
+                self.heights_to(id, self.state.pieces[other].pos)
             }
             (Orders::Advance, _) => return self.back_off(id, reach),
             (Orders::Take(zone), _) => self.heights_to_zone(id, zone.into()),
@@ -228,7 +233,7 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
     }
 
     fn back_off(&mut self, id: usize, reach: Reach) {
-        if reach.close > 1 && self.pieces[id].tactics != Tactics::Blunt {
+        if reach.close > 1 && self.state.pieces[id].tactics != Tactics::Blunt {
             self.keep_distance(id, reach, None);
         }
     }

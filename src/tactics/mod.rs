@@ -18,8 +18,8 @@ use std::num::NonZeroU32;
 pub use targets::lesser;
 use walk::Way;
 
-use crate::battle::{Battle, Delays, Log, Orders, Rules};
-use crate::field::{Pos, Tiling, count_directions};
+use crate::battle::{Battle, Delays, Observer, Orders, Rules};
+use crate::field::{Pos, Storage, Tiling, count_directions};
 use crate::scenario::Tactics;
 
 /// How far a unit can go and strike in one turn.
@@ -90,44 +90,59 @@ impl Strike {
 
 /// What tactics need to know from a rule book.
 pub trait Fighting: Rules {
-    fn reach<L: Log>(battle: &Battle<'_, Self, L>, id: usize) -> Reach;
+    fn reach<S: Storage, O: Observer<Self::Event>>(battle: &Battle<'_, Self, S, O>, id: usize) -> Reach;
 
     /// The health that an attack from `distance` is expected to take, discounted for what it provokes.
     /// It is 0 only if the target cannot be hurt, and negative if friends would be.
-    fn harm<L: Log>(battle: &Battle<'_, Self, L>, id: usize, target: usize, distance: i32) -> f32;
+    fn harm<S: Storage, O: Observer<Self::Event>>(
+        battle: &Battle<'_, Self, S, O>,
+        id: usize,
+        target: usize,
+        distance: i32,
+    ) -> f32;
 
     /// True only if a unit can hurt every enemy that there is, which saves asking about each.
     #[inline(always)]
-    fn hurts_anyone<L: Log>(_battle: &Battle<'_, Self, L>, _id: usize) -> bool {
+    fn hurts_anyone<S: Storage, O: Observer<Self::Event>>(_battle: &Battle<'_, Self, S, O>, _id: usize) -> bool {
         false
     }
 
     /// How dangerous a unit is, above 0, on any scale that is the same for all.
-    fn menace<L: Log>(battle: &Battle<'_, Self, L>, id: usize) -> f32;
+    fn menace<S: Storage, O: Observer<Self::Event>>(battle: &Battle<'_, Self, S, O>, id: usize) -> f32;
 
     /// How much better than usual it is to attack `target` from a cell next to it: 1 for no better.
-    fn vantage<L: Log>(_battle: &Battle<'_, Self, L>, _from: Pos, _target: usize) -> f32 {
+    fn vantage<S: Storage, O: Observer<Self::Event>>(
+        _battle: &Battle<'_, Self, S, O>,
+        _from: Pos,
+        _target: usize,
+    ) -> f32 {
         1.0
     }
 
     /// How much more a target is worth to a cunning unit, given the friends who are already upon it.
     #[inline(always)]
-    fn focus<L: Log>(battle: &Battle<'_, Self, L>, id: usize, target: usize) -> f32 {
+    fn focus<S: Storage, O: Observer<Self::Event>>(battle: &Battle<'_, Self, S, O>, id: usize, target: usize) -> f32 {
         1.0 + 0.15
-            * f32::from(count_directions(battle.standing_around(battle.pieces[target].pos, battle.pieces[id].side())))
+            * f32::from(count_directions(
+                battle.standing_around(battle.state.pieces[target].pos, battle.state.pieces[id].side()),
+            ))
     }
 
     /// Whether `striker` gains by being the one who makes contact with `other`.
-    fn gains_by_first_strike<L: Log>(_battle: &Battle<'_, Self, L>, _striker: usize, _other: usize) -> bool {
+    fn gains_by_first_strike<S: Storage, O: Observer<Self::Event>>(
+        _battle: &Battle<'_, Self, S, O>,
+        _striker: usize,
+        _other: usize,
+    ) -> bool {
         true
     }
 }
 
-impl<R: Fighting, L: Log> Battle<'_, R, L> {
+impl<R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
     /// Moves a standing unit as its orders and its side's tactics say, and gives the attack that it can then make.
     #[inline(always)]
     pub fn engage(&mut self, id: usize, reach: &Reach) -> Option<Strike> {
-        let piece = &self.pieces[id];
+        let piece = &self.state.pieces[id];
         if !piece.is_simple {
             if piece.orders != Orders::Advance {
                 return self.do_duty(id, *reach);
@@ -138,7 +153,7 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
                 return Some(strike);
             }
         }
-        let piece = &self.pieces[id];
+        let piece = &self.state.pieces[id];
         // Most turns are spent toe to toe with an enemy, and need no search.
         let (pos, adjacent) = (piece.pos, self.standing_around(piece.pos, piece.enemy()));
         if R::TILING == Tiling::Square && reach.range > 0 && !reach.splashes {
@@ -149,7 +164,7 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
             let takes_neighbour = if piece.is_simple { adjacent != 0 } else { has_no_choice() };
             if takes_neighbour {
                 let foe = self.one_neighbour(pos, adjacent);
-                self.pieces[id].delays = Delays::default();
+                self.state.pieces[id].delays = Delays::default();
                 return Some(Strike::new(self.at(foe).id(), 0));
             }
             if !piece.is_simple
@@ -164,9 +179,9 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
     /// A strike on the enemy that a unit lately chose, if nothing near it has changed.
     #[inline(always)]
     fn keep_to_foe(&mut self, id: usize, reach: &Reach, adjacent: u8) -> Option<Strike> {
-        let piece = &self.pieces[id];
-        let (target, foe) = (piece.foe.id as usize, &self.pieces[piece.foe.id as usize]);
-        if !((self.round <= i32::from(piece.foe.until)) & (adjacent == piece.foe.adjacent) & foe.is_standing()) {
+        let piece = &self.state.pieces[id];
+        let (target, foe) = (piece.foe.id as usize, &self.state.pieces[piece.foe.id as usize]);
+        if !((self.state.round <= i32::from(piece.foe.until)) & (adjacent == piece.foe.adjacent) & foe.is_standing()) {
             return None;
         }
         if self.in_range(piece.pos, foe.pos, reach.close) {

@@ -3,8 +3,8 @@
 use super::strike::{Choice, Leash};
 use super::targets::{FUTILE, scrambled};
 use super::{Fighting, Reach, Way};
-use crate::battle::{Aim, Battle, Log};
-use crate::field::{Pos, Tiling, directions_in};
+use crate::battle::{Aim, Battle, Observer};
+use crate::field::{Pos, Storage, Tiling, directions_in};
 use crate::scenario::Tactics;
 
 /// The window is eight squares wide, and reaches this far from the unit in its centre.
@@ -36,7 +36,7 @@ fn window_within(steps: i32, test: impl Fn(Pos) -> bool) -> u64 {
         | (if steps >= 3 { ring(12, 24) } else { 0 })
 }
 
-impl<R: Fighting, L: Log> Battle<'_, R, L> {
+impl<R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
     /// Whether [`Battle::strike_from_posts`] sees every strike that a unit with this reach has.
     #[inline(always)]
     pub(super) fn fits_window(&self, reach: &Reach) -> bool {
@@ -52,8 +52,8 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         nearest: i32,
         leash: Option<&Leash<'_>>,
     ) -> Option<Choice> {
-        let (start, enemy, aim) = (self.stay(id), self.pieces[id].enemy(), self.pieces[id].aim);
-        let posts = window_within(reach.steps, |step| self.cells.is_post(start.pos, step, enemy))
+        let (start, enemy, aim) = (self.stay(id), self.state.pieces[id].enemy(), self.state.pieces[id].aim);
+        let posts = window_within(reach.steps, |step| self.index.cells.is_post(start.pos, step, enemy))
             | u64::from(nearest == 1) << CENTRE;
         if posts == 0 {
             return None;
@@ -62,10 +62,10 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
             u64::MAX
         } else {
             let legs = self.legs(id);
-            window_within(reach.steps, |step| legs.can_pass(self.cells.beside(start.pos, step)))
+            window_within(reach.steps, |step| legs.can_pass(self.index.cells.beside(start.pos, step)))
         };
-        let is_wargamer = (aim, self.pieces[id].tactics) == (Aim::Best, Tactics::Cunning);
-        let (salt, takes_any) = (self.whim.bits(), self.takes_any_target(id, reach));
+        let is_wargamer = (aim, self.state.pieces[id].tactics) == (Aim::Best, Tactics::Cunning);
+        let (salt, takes_any) = (self.dice.tie_rng.bits(), self.takes_any_target(id, reach));
         // The rank, then fewer steps, then noise, then the square and the direction.
         let (mut best, mut front, mut reached) = (0, 1 << CENTRE, 1 << CENTRE);
         let post_at = |bit: u32| start.pos + Pos::new(bit as i32 % 8 - RADIUS, bit as i32 / 8 - RADIUS);

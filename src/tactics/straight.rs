@@ -4,13 +4,13 @@ use std::hint::select_unpredictable;
 
 use super::Fighting;
 use super::walk::{Walk, Way};
-use crate::battle::{Battle, Log, Occupant};
-use crate::field::{Course, Pos, Tiling};
+use crate::battle::{Battle, Observer, Occupant};
+use crate::field::{Course, Pos, Storage, Tiling};
 
 /// The drawback of a step that cannot be taken.
 const CLOSED: i32 = 100;
 
-impl<R: Fighting, L: Log> Battle<'_, R, L> {
+impl<R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
     /// A whole move toward `goal` in one go, stopping `within` from it; `None` if it would end in a cell that is taken,
     /// or might meet an enemy. Friends can be passed, so short of the nearest enemy only the last cell matters.
     #[inline(always)]
@@ -28,7 +28,7 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
     /// The steps are shared between the two directions at random.
     #[inline(always)]
     fn stride_on_squares(&mut self, start: Way, [first, second]: Course, length: i32) -> (Way, i32) {
-        let by_first = (self.whim.die(length + 1) - 1).min(first.1).max(length - second.1);
+        let by_first = (self.dice.tie_rng.die(length + 1) - 1).min(first.1).max(length - second.1);
         let pos = start.pos + R::TILING.step(first.0) * by_first + R::TILING.step(second.0) * (length - by_first);
         (Way { pos, spent: length, ..start }, length)
     }
@@ -57,11 +57,11 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
     /// a free cell at most `within` from its end.
     #[inline(always)]
     pub(super) fn walk_straight(&mut self, id: usize, points: i32, course: Course, within: i32) -> Walk {
-        let (piece, start) = (&self.pieces[id], self.stay(id));
+        let (piece, start) = (&self.state.pieces[id], self.stay(id));
         let (blockers, pays_to_turn) = (Occupant::standing(piece.enemy()) | Occupant::BORDER, piece.is_standing());
         let [(first, mut along_first), (second, mut along_second)] = course;
         let steps = [R::TILING.step(first), R::TILING.step(second)];
-        let (mut walk, mut coins) = (Walk { rest: start, end: start }, self.whim.bits());
+        let (mut walk, mut coins) = (Walk { rest: start, end: start }, self.dice.tie_rng.bits());
         while walk.end.spent < points {
             let here = walk.end;
             let price =

@@ -3,8 +3,8 @@
 use super::targets::{FUTILE, HORIZON, scrambled};
 use super::walk::Budget;
 use super::{Fighting, Reach, Strike, Way};
-use crate::battle::{Aim, Battle, Delays, Foe, Log, routed};
-use crate::field::{Pos, Sighting, Tiling, directions_in};
+use crate::battle::{Aim, Battle, Delays, Foe, Observer, routed};
+use crate::field::{Pos, Sighting, Storage, Tiling, directions_in};
 use crate::scenario::Tactics;
 
 /// A sensible unit keeps to its target for this many more rounds, unless the enemies next to it change.
@@ -27,7 +27,7 @@ pub(super) enum Leash<'a> {
     Zone(&'a [i32], i32),
 }
 
-impl<R: Fighting, L: Log> Battle<'_, R, L> {
+impl<R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
     /// Whom a unit attacks from where it stands: a standing enemy, or failing that a routed one.
     pub fn target_in_range(&mut self, id: usize, reach: Reach) -> Option<usize> {
         self.strike_within(id, reach.rooted(), None).map(Strike::target)
@@ -50,15 +50,16 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
     pub(super) fn take_up(&mut self, id: usize, reach: &Reach, choice: Choice) -> Strike {
         self.go(id, choice.way);
         if R::TILING == Tiling::Hex {
-            self.face(id, self.pieces[choice.target].pos, reach.pivot - choice.way.spent);
+            self.face(id, self.state.pieces[choice.target].pos, reach.pivot - choice.way.spent);
         }
-        self.pieces[id].delays = Delays::default();
-        let piece = &self.pieces[id];
+        self.state.pieces[id].delays = Delays::default();
+        let piece = &self.state.pieces[id];
         if R::TILING == Tiling::Square
             && (piece.tactics, piece.aim, choice.is_futile) == (Tactics::Sensible, Aim::Best, false)
         {
             let adjacent = self.standing_around(piece.pos, piece.enemy());
-            self.pieces[id].foe = Foe { id: choice.target as u32, until: self.round as u16 + RESOLVE, adjacent };
+            self.state.pieces[id].foe =
+                Foe { id: choice.target as u32, until: self.state.round as u16 + RESOLVE, adjacent };
         }
         Strike::new(choice.target, choice.way.spent)
     }
@@ -71,7 +72,7 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         nearest: Sighting,
         leash: Option<&Leash<'_>>,
     ) -> Option<Choice> {
-        let piece = &self.pieces[id];
+        let piece = &self.state.pieces[id];
         let (is_plain, is_cunning) = (piece.aim == Aim::Nearest && !reach.splashes, piece.tactics == Tactics::Cunning);
         if self.fits_window(reach) && (piece.aim == Aim::Best || !(is_cunning || matches!(piece.aim, Aim::Group(_)))) {
             let stride = (is_plain && leash.is_none() && !self.plan.map.has_walls)
@@ -89,8 +90,11 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         let (rank, target) =
             if is_plain { (u64::MAX, self.at(nearest.pos).id()) } else { self.favourite(id, reach, nearest)? };
         let way = if is_cunning { self.cunning_way(id, *reach, target, leash) } else { None };
-        let way =
-            if way.is_some() { way } else { self.way_to_strike(id, reach, self.pieces[target].pos, nearest.distance) };
+        let way = if way.is_some() {
+            way
+        } else {
+            self.way_to_strike(id, reach, self.state.pieces[target].pos, nearest.distance)
+        };
         match way {
             Some(way) if self.allows(leash, way.pos) => Some(Choice { way, target, is_futile: rank == FUTILE }),
             _ => self.search_for_strike(id, reach, nearest, leash),
@@ -137,19 +141,19 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         if self.fits_window(reach) {
             return self.strike_from_posts(id, reach, nearest.distance, leash);
         }
-        let salt = self.whim.bits();
+        let salt = self.dice.tie_rng.bits();
         let rank = |battle: &Self, target: usize, distance: i32| battle.rank_target(id, target, reach, distance, salt);
         if reach.range == 1 {
             let (rank, post, target) = self.best_post(id, reach, leash, |battle, target| rank(battle, target, 1))?;
             let way = self.approach(id, Budget::Steps(reach.steps), post, 0);
-            if way.pos == post && self.can_strike(way, reach, self.pieces[target].pos) {
+            if way.pos == post && self.can_strike(way, reach, self.state.pieces[target].pos) {
                 return Some(Choice { way, target, is_futile: rank == FUTILE });
             }
         }
         // On open hexes, a way that is not direct has too many turns in it to be worth looking for.
         let steps =
             if R::TILING == Tiling::Hex && !self.plan.map.has_obstacles { reach.steps.min(1) } else { reach.steps };
-        let (enemy, radius) = (self.pieces[id].enemy(), reach.range.min(nearest.distance + steps + HORIZON));
+        let (enemy, radius) = (self.state.pieces[id].enemy(), reach.range.min(nearest.distance + steps + HORIZON));
         let (way, (rank, target)) = self.best_cell(id, steps, |battle, way| {
             if !battle.allows(leash, way.pos) || (radius == 1 && battle.standing_around(way.pos, enemy) == 0) {
                 return None;
@@ -176,8 +180,8 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         leash: Option<&Leash<'_>>,
         rank: impl Fn(&Self, usize) -> u64,
     ) -> Option<(u64, Pos, usize)> {
-        let (start, salt, mut best) = (self.stay(id), self.whim.bits(), (0, Pos::default(), 0));
-        for pos in self.radars[self.pieces[id].enemy()].within(R::TILING, start.pos, reach.steps + 1) {
+        let (start, salt, mut best) = (self.stay(id), self.dice.tie_rng.bits(), (0, Pos::default(), 0));
+        for pos in self.index.radars[self.state.pieces[id].enemy()].within(R::TILING, start.pos, reach.steps + 1) {
             let (target, distance, free) =
                 (self.at(pos).id(), R::TILING.distance(start.pos, pos), self.free_around(pos));
             // A cell beside the enemy is at most one step nearer, and one side less of a turn.
@@ -202,7 +206,7 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
     /// the sense to press on toward those who still fight.
     #[inline(always)]
     pub(super) fn cut_down_routed(&mut self, id: usize, reach: &Reach, others_stand: bool) -> Option<Strike> {
-        if self.radars[routed(self.pieces[id].enemy())].is_empty() {
+        if self.index.radars[routed(self.state.pieces[id].enemy())].is_empty() {
             None
         } else {
             self.strike_routed(id, *reach, others_stand)
@@ -211,12 +215,13 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
 
     #[inline(never)]
     fn strike_routed(&mut self, id: usize, reach: Reach, others_stand: bool) -> Option<Strike> {
-        let piece = &self.pieces[id];
+        let piece = &self.state.pieces[id];
         let is_careful = piece.tactics != Tactics::Blunt;
-        let (runners, farthest) = (&self.radars[routed(piece.enemy())], reach.steps + reach.range);
-        let runner = runners.nearest_that_matters(R::TILING, piece.pos, farthest, &mut self.whim)?;
+        let (runners, farthest) = (&self.index.radars[routed(piece.enemy())], reach.steps + reach.range);
+        let runner = runners.nearest_that_matters(R::TILING, piece.pos, farthest, &mut self.dice.tie_rng)?;
         let target = self.at(runner.pos).id();
-        let reach = if is_careful && others_stand && !self.pieces[target].is_prize { reach.rooted() } else { reach };
+        let reach =
+            if is_careful && others_stand && !self.state.pieces[target].is_prize { reach.rooted() } else { reach };
         if reach.range == 0
             || runner.distance > reach.steps + reach.range
             || (is_careful

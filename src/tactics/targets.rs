@@ -3,9 +3,9 @@
 use std::hint::select_unpredictable;
 
 use super::{Fighting, Reach};
-use crate::battle::{Aim, Battle, Log, Used, routed};
+use crate::battle::{Aim, Battle, Observer, Used, routed};
 use crate::dice::{member, one_of};
-use crate::field::{Pos, Sighting, Tiling, directions_in};
+use crate::field::{Pos, Sighting, Storage, Tiling, directions_in};
 use crate::scenario::Tactics;
 
 /// A search for a strike takes in the enemies that are at most this much farther off than the nearest.
@@ -56,11 +56,11 @@ impl Best {
     }
 }
 
-impl<R: Fighting, L: Log> Battle<'_, R, L> {
+impl<R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
     /// The cell in one of a set of directions, drawn at random.
     #[inline(always)]
     pub(super) fn one_neighbour(&mut self, pos: Pos, directions: u8) -> Pos {
-        let noise = self.whim.bits();
+        let noise = self.dice.tie_rng.bits();
         pos + if R::TILING == Tiling::Square {
             one_square(directions, noise)
         } else {
@@ -71,14 +71,14 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
     /// The nearest standing enemy, with ties drawn at random.
     #[inline(never)]
     pub fn nearest_enemy(&mut self, id: usize) -> Option<Sighting> {
-        self.nearest_enemy_given(id, self.standing_around(self.pieces[id].pos, self.pieces[id].enemy()))
+        self.nearest_enemy_given(id, self.standing_around(self.state.pieces[id].pos, self.state.pieces[id].enemy()))
     }
 
     #[inline(always)]
     pub(super) fn nearest_enemy_given(&mut self, id: usize, adjacent: u8) -> Option<Sighting> {
-        let piece = &self.pieces[id];
+        let piece = &self.state.pieces[id];
         match adjacent {
-            0 => self.radars[piece.enemy()].nearest(R::TILING, piece.pos, &mut self.whim),
+            0 => self.index.radars[piece.enemy()].nearest(R::TILING, piece.pos, &mut self.dice.tie_rng),
             _ => Some(Sighting { pos: self.one_neighbour(piece.pos, adjacent), distance: 1 }),
         }
     }
@@ -93,8 +93,8 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
         radius: i32,
         rank: impl Fn(&Self, usize, Pos) -> u64,
     ) -> Option<(u64, usize)> {
-        let mut best = Best::new(self.whim.bits());
-        for pos in self.radars[radar].within(R::TILING, from, radius) {
+        let mut best = Best::new(self.dice.tie_rng.bits());
+        for pos in self.index.radars[radar].within(R::TILING, from, radius) {
             best.offer(self.at(pos).id(), rank(self, self.at(pos).id(), pos));
         }
         best.found()
@@ -103,7 +103,7 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
     /// The same for the steps in a set of directions.
     #[inline(always)]
     pub fn best_direction(&mut self, directions: u8, rank: impl Fn(&Self, Pos) -> u64) -> Option<(u64, Pos)> {
-        let mut best = Best::new(self.whim.bits());
+        let mut best = Best::new(self.dice.tie_rng.bits());
         directions_in(directions).for_each(|direction| best.offer(direction, rank(self, R::TILING.step(direction))));
         best.found().map(|(rank, direction)| (rank, R::TILING.step(direction)))
     }
@@ -111,7 +111,7 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
     /// The enemy that a unit would most like to strike, among those that may be within its reach, and its rank.
     #[inline(never)]
     pub(super) fn favourite(&mut self, id: usize, reach: &Reach, nearest: Sighting) -> Option<(u64, usize)> {
-        let (piece, farthest) = (&self.pieces[id], reach.steps + reach.range);
+        let (piece, farthest) = (&self.state.pieces[id], reach.steps + reach.range);
         let (aim, enemy) = (piece.aim, piece.enemy());
         let radius = match (aim, piece.tactics) {
             (Aim::Best, Tactics::Cunning) if reach.close == 1 => farthest,
@@ -136,9 +136,9 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
 
     #[inline(never)]
     fn favourite_within(&mut self, id: usize, reach: &Reach, radar: usize, radius: i32) -> Option<(u64, usize)> {
-        let (from, salt) = (self.pieces[id].pos, self.whim.bits());
+        let (from, salt) = (self.state.pieces[id].pos, self.dice.tie_rng.bits());
         let mut best = Best::new(salt);
-        for pos in self.radars[radar].within(R::TILING, from, radius) {
+        for pos in self.index.radars[radar].within(R::TILING, from, radius) {
             let (target, distance) = (self.at(pos).id(), R::TILING.distance(from, pos));
             best.offer(target, self.rank_target(id, target, reach, reach.striking_distance(distance), salt));
         }
@@ -148,19 +148,19 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
     /// Whether a unit with only one enemy close at hand has no reason to look further.
     #[inline(always)]
     pub(super) fn takes_any_target(&self, id: usize, reach: &Reach) -> bool {
-        let piece = &self.pieces[id];
+        let piece = &self.state.pieces[id];
         (piece.aim == Aim::Nearest || piece.aim == Aim::Best && R::hurts_anyone(self, id)) && !reach.splashes
     }
 
     #[inline]
     pub(super) fn is_in(&self, group: u16, id: usize) -> bool {
-        self.plan.groups[usize::from(group)].units.binary_search(&(self.pieces[id].unit as usize)).is_ok()
+        self.plan.groups[usize::from(group)].units.binary_search(&(self.state.pieces[id].unit as usize)).is_ok()
     }
 
     /// How much a unit wants to strike a target from `distance`, in 33 bits; 0 for not at all.
     #[inline(always)]
     pub(super) fn rank_target(&self, id: usize, target: usize, reach: &Reach, distance: i32, salt: u64) -> u64 {
-        let piece = &self.pieces[id];
+        let piece = &self.state.pieces[id];
         if piece.aim != Aim::Best {
             return self.rank_as_told(id, target, reach, distance, salt);
         }
@@ -176,10 +176,10 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
     /// The share of a dangerous enemy that a blow removes, with more for finishing it off.
     #[inline(always)]
     fn rank_by_worth(&self, id: usize, target: usize, harm: f32) -> u64 {
-        let victim = &self.pieces[target];
+        let victim = &self.state.pieces[target];
         let share = lesser(harm.abs() / victim.health as f32, 1.0);
         let stake = R::menace(self, target) + if victim.is_prize { 3.0 * R::menace(self, id) } else { 0.0 };
-        let focus = if self.pieces[id].tactics == Tactics::Cunning { R::focus(self, id, target) } else { 1.0 };
+        let focus = if self.state.pieces[id].tactics == Tactics::Cunning { R::focus(self, id, target) } else { 1.0 };
         u64::from((share * (1.0 + share) * stake * focus).to_bits()).max(FUTILE)
     }
 
@@ -187,7 +187,7 @@ impl<R: Fighting, L: Log> Battle<'_, R, L> {
     #[inline(never)]
     fn rank_as_told(&self, id: usize, target: usize, reach: &Reach, distance: i32, salt: u64) -> u64 {
         const TOP: u64 = u32::MAX as u64;
-        let (piece, health) = (&self.pieces[id], self.pieces[target].health as u64);
+        let (piece, health) = (&self.state.pieces[id], self.state.pieces[target].health as u64);
         let is_careful = piece.tactics != Tactics::Blunt;
         let weighs = is_careful && (reach.splashes || matches!(piece.aim, Aim::Group(_)));
         let harm = if weighs { R::harm(self, id, target, distance) } else { 1.0 };

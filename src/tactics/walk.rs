@@ -1,11 +1,14 @@
 //! Moving from cell to cell: downhill toward a goal, or to the best cell within reach.
 
+use std::cmp::Reverse;
+use std::collections::hash_map::Entry;
+use std::collections::{BinaryHeap, HashMap};
 use std::hint::select_unpredictable;
 
 use super::Fighting;
-use crate::battle::{Battle, Log, Occupant, Status, Visit};
+use crate::battle::{Battle, Gait, Observer, Occupant, SharedEvent, Status, Visit};
 use crate::dice::one_of;
-use crate::field::{Flood, KIND_SLOTS, Pos, Slope, Tiling, UNREACHABLE};
+use crate::field::{Cell, Flood, KIND_SLOTS, Pos, Slope, Storage, Tiling, UNREACHABLE};
 
 /// Where a move ends, and what it costs.
 #[derive(Clone, Copy, Debug)]
@@ -71,15 +74,15 @@ pub(super) struct Walk {
     pub end: Way,
 }
 
-impl<'a, R: Fighting, L: Log> Battle<'a, R, L> {
+impl<'a, R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'a, R, S, O> {
     #[inline(always)]
     pub fn stay(&self, id: usize) -> Way {
-        Way { pos: self.pieces[id].pos, facing: self.pieces[id].facing, spent: 0 }
+        Way { pos: self.state.pieces[id].pos, facing: self.state.pieces[id].facing, spent: 0 }
     }
 
     #[inline(always)]
     pub(super) fn legs(&self, id: usize) -> Legs<'a> {
-        let piece = &self.pieces[id];
+        let piece = &self.state.pieces[id];
         Legs {
             blockers: Occupant::standing(piece.enemy())
                 | Occupant::BORDER
@@ -91,7 +94,7 @@ impl<'a, R: Fighting, L: Log> Battle<'a, R, L> {
 
     #[inline(always)]
     pub(super) fn entry_cost(&self, legs: Legs<'_>, from: Pos, step: Pos) -> i32 {
-        legs.entry_costs[self.cells.kind_beside(from, step)].into()
+        legs.entry_costs[self.index.cells.kind_beside(from, step)].into()
     }
 
     #[inline(always)]
@@ -105,7 +108,7 @@ impl<'a, R: Fighting, L: Log> Battle<'a, R, L> {
     /// The way to a cell. If a closed gate bars it, this is the way to that gate.
     #[inline(always)]
     pub(super) fn heights_to(&self, id: usize, goal: Pos) -> Heights<'a> {
-        let (plan, piece) = (self.plan, &self.pieces[id]);
+        let (plan, piece) = (self.plan, &self.state.pieces[id]);
         if !plan.map.has_obstacles || piece.flies {
             return Heights::Straight(goal);
         }
@@ -115,7 +118,7 @@ impl<'a, R: Fighting, L: Log> Battle<'a, R, L> {
     #[inline(always)]
     pub(super) fn route(&self, from: Pos, goal: Pos) -> Option<Slope<'a>> {
         let plan = self.plan;
-        plan.by_land(self.open_gates).toward(&plan.map, from, goal).or_else(|| self.route_to_gate(from, goal))
+        plan.by_land(self.index.open_gates).toward(&plan.map, from, goal).or_else(|| self.route_to_gate(from, goal))
     }
 
     #[cold]
@@ -125,12 +128,12 @@ impl<'a, R: Fighting, L: Log> Battle<'a, R, L> {
 
     #[inline]
     pub(super) fn heights_to_zone(&self, id: usize, zone: usize) -> Heights<'a> {
-        let (plan, piece) = (self.plan, &self.pieces[id]);
+        let (plan, piece) = (self.plan, &self.state.pieces[id]);
         if !plan.map.has_obstacles || piece.flies {
             return Heights::Route(Slope::Everywhere(plan.flight_to(zone)));
         }
         let cells = &plan.zones[zone].cells;
-        let now = plan.by_land(self.open_gates).to_zone(&plan.map, zone, cells);
+        let now = plan.by_land(self.index.open_gates).to_zone(&plan.map, zone, cells);
         let is_open = now.heights[plan.map.index(piece.pos)] < UNREACHABLE;
         let costs = if is_open { now } else { plan.by_land_at_last().to_zone(&plan.map, zone, cells) };
         Heights::Route(Slope::Everywhere(costs))
@@ -153,7 +156,7 @@ impl<'a, R: Fighting, L: Log> Battle<'a, R, L> {
         if self.plan.map.has_obstacles {
             self.descend_until(id, budget, self.heights_to(id, goal), Some((goal, within))).rest
         } else {
-            self.walk_straight(id, budget.points(), R::TILING.course(self.pieces[id].pos, goal), within).rest
+            self.walk_straight(id, budget.points(), R::TILING.course(self.state.pieces[id].pos, goal), within).rest
         }
     }
 
@@ -179,7 +182,7 @@ impl<'a, R: Fighting, L: Log> Battle<'a, R, L> {
         loop {
             let ahead = if legs.pays_to_turn { 1 << way.facing } else { u8::MAX };
             let options = flood.ways[map.index(way.pos)] & self.free_around(way.pos) & ahead;
-            let direction = one_of(options, self.whim.bits());
+            let direction = one_of(options, self.dice.tie_rng.bits());
             let pos = way.pos + R::TILING.step(direction);
             let spent = way.spent + self.entry_cost(legs, pos, Pos::HERE);
             if (options == 0) | (spent > budget.points()) {
@@ -196,7 +199,7 @@ impl<'a, R: Fighting, L: Log> Battle<'a, R, L> {
     /// [`Battle::descend_by`] where every step costs the same, so that every step downhill is a cheapest one.
     #[inline(always)]
     fn follow(&mut self, id: usize, points: i32, flood: &Flood, arrived: impl Fn(&Self, Pos) -> bool) -> Walk {
-        let (map, legs, enemy) = (&self.plan.map, self.legs(id), self.pieces[id].enemy());
+        let (map, legs, enemy) = (&self.plan.map, self.legs(id), self.state.pieces[id].enemy());
         let mut walk = Walk { rest: self.stay(id), end: self.stay(id) };
         for spent in 1..=points {
             let downhill = flood.ways[map.index(walk.end.pos)] & !self.standing_around(walk.end.pos, enemy);
@@ -229,12 +232,12 @@ impl<'a, R: Fighting, L: Log> Battle<'a, R, L> {
         let mut walk = Walk { rest: start, end: start };
         let mut level = height(self, walk.end.pos, Pos::HERE);
         while walk.end.spent < points {
-            let (here, noise) = (walk.end, self.whim.bits());
+            let (here, noise) = (walk.end, self.dice.tie_rng.bits());
             let is_first_of_whole = matches!(budget, Budget::WholeMove(_)) & (here.spent == 0);
             // The step to take has the least key: its total cost, noise to break ties, its own cost and its direction.
             let mut least = u64::MAX;
             for (direction, &step) in R::TILING.directions().iter().enumerate() {
-                let (lower, occupant) = (height(self, here.pos, step), self.cells.beside(here.pos, step));
+                let (lower, occupant) = (height(self, here.pos, step), self.index.cells.beside(here.pos, step));
                 if lower >= level {
                     continue;
                 }
@@ -271,19 +274,19 @@ impl<'a, R: Fighting, L: Log> Battle<'a, R, L> {
     ) -> Option<(Way, T)> {
         let (legs, start) = (self.legs(id), self.stay(id));
         let steps = self.shuffled_steps();
-        self.search.restart();
-        self.search.offer(
+        self.workspace.search.restart();
+        self.workspace.search.offer(
             self.plan.map.index(start.pos),
             Visit { facing: start.facing, ..Visit::at(start.pos, 0) },
             true,
         );
         let (mut best, mut next) = (None::<(u64, Way, T)>, 0);
-        while let Some(&Visit { pos, facing, spent, .. }) = self.search.visits().get(next) {
+        while let Some(&Visit { pos, facing, spent, .. }) = self.workspace.search.visits().get(next) {
             let way = Way { pos, facing, spent };
             if (next == 0 || self.at(pos).is_free())
                 && let Some((rank, found)) = rank(self, way)
             {
-                let key = rank << 10 | self.whim.bits() >> 54;
+                let key = rank << 10 | self.dice.tie_rng.bits() >> 54;
                 best = best.filter(|(highest, ..)| *highest >= key).or(Some((key, way, found)));
             }
             next += 1;
@@ -297,7 +300,7 @@ impl<'a, R: Fighting, L: Log> Battle<'a, R, L> {
                     Visit { facing: direction, ..Visit::at(pos, spent) },
                     (spent <= points) & legs.can_pass(self.at(pos)),
                 );
-                self.search.offer(self.plan.map.index(pos), visit, is_allowed);
+                self.workspace.search.offer(self.plan.map.index(pos), visit, is_allowed);
             }
         }
         best.map(|(_, way, found)| (way, found))
@@ -306,9 +309,9 @@ impl<'a, R: Fighting, L: Log> Battle<'a, R, L> {
     /// The directions and their steps, from a random one, clockwise or anticlockwise, so that a search favours no
     /// compass point.
     #[inline(always)]
-    pub(super) fn shuffled_steps(&mut self) -> impl Iterator<Item = (u32, Pos)> + Clone + use<R, L> {
+    pub(super) fn shuffled_steps(&mut self) -> impl Iterator<Item = (u32, Pos)> + Clone + use<R, S, O> {
         let count = R::TILING.directions().len();
-        let (first, turn) = (self.whim.below(count), if self.whim.coin() { 1 } else { count - 1 });
+        let (first, turn) = (self.dice.tie_rng.below(count), if self.dice.tie_rng.coin() { 1 } else { count - 1 });
         let steps: [(u32, Pos); 6] = std::array::from_fn(|index| {
             let direction = (first + index * turn) % R::TILING.directions().len();
             (direction as u32, R::TILING.step(direction))
@@ -319,30 +322,50 @@ impl<'a, R: Fighting, L: Log> Battle<'a, R, L> {
     /// Makes a move. True if the unit left its cell.
     #[inline(always)]
     pub fn go(&mut self, id: usize, way: Way) -> bool {
-        let from = self.pieces[id].pos;
+        let from = self.state.pieces[id].pos;
         if way.pos != from {
             self.shift(id, way.pos);
-            self.tell(|battle| {
-                let verb = if battle.pieces[id].is_standing() {
-                    if battle.pieces[id].flies { "flies" } else { "moves" }
-                } else {
-                    "runs"
-                };
-                format!("{} {verb} from {} to {}.", battle.name(id), battle.cell_name(from), battle.cell_name(way.pos))
-            });
+            self.emit(|battle| battle.move_event(id, from));
         }
         if R::TILING == Tiling::Hex {
-            self.pieces[id].facing = way.facing;
+            self.state.pieces[id].facing = way.facing;
         }
         way.pos != from
+    }
+
+    /// A move that has just been made, with a cheapest path for it.
+    fn move_event(&self, id: usize, from: Pos) -> SharedEvent {
+        let (piece, legs) = (&self.state.pieces[id], self.legs(id));
+        let (mut pending, mut parents) = (BinaryHeap::from([Reverse((0, from, from))]), HashMap::new());
+        while !parents.contains_key(&piece.pos)
+            && let Some(Reverse((spent, pos, parent))) = pending.pop()
+        {
+            if let Entry::Vacant(unknown) = parents.entry(pos) {
+                unknown.insert(parent);
+                let around = R::TILING.directions().iter().map(|&step| pos + step);
+                let passable = around.filter(|&next| legs.can_pass(self.at(next)));
+                pending
+                    .extend(passable.map(|next| Reverse((spent + self.entry_cost(legs, next, Pos::HERE), next, pos))));
+            }
+        }
+        let back =
+            std::iter::successors(Some(piece.pos), |pos| (*pos != from).then(|| *parents.get(pos).unwrap_or(&from)));
+        let mut path: Vec<Cell> = back.map(|pos| R::TILING.cell(pos)).collect();
+        path.reverse();
+        let gait = match (piece.is_standing(), piece.flies) {
+            (false, _) => Gait::Run,
+            (true, true) => Gait::Fly,
+            (true, false) => Gait::Walk,
+        };
+        SharedEvent::Moved { unit: id, path, gait }
     }
 
     /// Turns a unit toward a cell, as far as `points` allow.
     #[inline(always)]
     pub fn face(&mut self, id: usize, toward: Pos, points: i32) {
         if R::TILING == Tiling::Hex && points > 0 {
-            let wanted = R::TILING.bearing(self.pieces[id].pos, toward);
-            if wanted >> self.pieces[id].facing & 1 == 0 {
+            let wanted = R::TILING.bearing(self.state.pieces[id].pos, toward);
+            if wanted >> self.state.pieces[id].facing & 1 == 0 {
                 self.turn_toward(id, wanted, points);
             }
         }
@@ -350,22 +373,16 @@ impl<'a, R: Fighting, L: Log> Battle<'a, R, L> {
 
     #[inline(never)]
     fn turn_toward(&mut self, id: usize, wanted: u8, points: i32) {
-        let before = self.pieces[id].facing;
+        let before = self.state.pieces[id].facing;
         let mut facing = before;
         for _ in 0..points.min(R::TILING.turns(before, wanted)) {
             let (left, right) = ((facing + 1) % 6, (facing + 5) % 6);
             let (by_left, by_right) = (R::TILING.turns(left, wanted), R::TILING.turns(right, wanted));
-            facing = if by_left < by_right || (by_left == by_right && self.whim.coin()) { left } else { right };
+            facing = if by_left < by_right || (by_left == by_right && self.dice.tie_rng.coin()) { left } else { right };
         }
-        self.pieces[id].facing = facing;
+        self.state.pieces[id].facing = facing;
         if facing != before {
-            self.tell(|battle| {
-                format!(
-                    "{} turns to face {}.",
-                    battle.name(id),
-                    crate::field::Facing::ALL[facing as usize].to_string().to_uppercase()
-                )
-            });
+            self.emit(|_| SharedEvent::Turned { unit: id, facing: crate::field::Facing::ALL[facing as usize] });
         }
     }
 }

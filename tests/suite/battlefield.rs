@@ -308,7 +308,7 @@ fn any_unit(rules: &'static str) -> impl Strategy<Value = String> {
         })
 }
 
-fn any_battle() -> impl Strategy<Value = String> {
+pub fn any_battle() -> impl Strategy<Value = String> {
     prop::sample::select(vec!["warband", "d20", "fuzion"]).prop_flat_map(|rules| {
         let tactics = || prop::sample::select(vec!["blunt", "sensible", "cunning"]);
         let rows = prop::collection::vec("[.][.]([.]|[.]|[.]|[.]|[.]|#|f|G){8}[.][.]", 5..9);

@@ -3,10 +3,11 @@
 use crate::analysis::heroes::{can_be_overrun, can_go_down};
 use crate::analysis::strength::apart;
 use crate::analysis::{Interval, OutcomeRates, Rate};
-use crate::battle::{Outcome, Plan, Record, possessive};
+use crate::battle::{Outcome, Plan, Record};
 use crate::input::{Percent, Place, Problem, canonical, same_name, suggestion};
 use crate::rules::Game;
 use crate::scenario::SIDES;
+use crate::words::possessive;
 
 const FORMS: &str =
     "write defender=70%, attacker.casualties=30%, or for a hero NAME=10%, NAME.down=10% or NAME.overrun=10%";

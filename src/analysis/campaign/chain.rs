@@ -60,6 +60,11 @@ impl Chain {
 impl Muster {
     /// A company that may or may not be an earlier one is noted in `doubts`, and taken as new.
     fn enrol(&mut self, scenario: &Scenario, last: Option<&Link>, doubts: &mut Problems) -> Result<Link, Problems> {
+        if let Some(now) = scenario.root.get("now").filter(|_| last.is_some()) {
+            return Err(Problem::at(&now.place, "only a campaign's first battle can be taken up from `[now]`")
+                .help("a later battle starts with the survivors of those before it; begin the campaign with this one")
+                .into());
+        }
         let game = scenario.compile()?;
         let (plan, companies) = (game.plan(), Company::all(scenario, &*game));
         let followed = last.map_or(plan.players_side(), |last| self.followed_side(plan, &companies, last));

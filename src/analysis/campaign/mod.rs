@@ -10,10 +10,11 @@ use war::{Counts, StageCounts, War};
 
 use super::observed::Observed;
 use super::strength::{Part, StrengthSums};
-use super::{Basis, HeroResult, Interval, Options, OutcomeRates, Rate, Sides};
+use super::{Basis, HeroResult, Interval, Options, OutcomeRates, Rate, Replay, Sides};
 use crate::Error;
 use crate::batch::share_out;
 use crate::input::Problem;
+use crate::rules::Game;
 use crate::scenario::{SIDES, Scenario};
 
 /// The result of [`campaign`].
@@ -104,6 +105,14 @@ pub fn campaign(scenarios: &[Scenario], options: &Options) -> Result<Campaign, E
     let mut basis = basis_of(0);
     (1..stages.len()).for_each(|stage| basis.absorb(basis_of(stage)));
     Ok(Campaign { army: basis.armies[chain.links[0].followed].clone(), basis, stages, overall })
+}
+
+/// Each battle of one of the campaigns that [`campaign`] plays. The first is number 1.
+pub fn replay_campaign(scenarios: &[Scenario], seed: u64, number: u64) -> Result<Vec<(Box<dyn Game>, Replay)>, Error> {
+    check_rules(scenarios)?;
+    let chain = Chain::new(scenarios)?;
+    let replays = War::new(&chain, seed).replay(number);
+    Ok(chain.links.into_iter().map(|link| link.game).zip(replays).collect())
 }
 
 fn check_rules(scenarios: &[Scenario]) -> Result<(), Problem> {

@@ -1,14 +1,17 @@
 //! One campaign, played from its first battle to its last.
 
 use super::chain::{Chain, Link};
+use crate::analysis::Replay;
 use crate::analysis::heroes::Fates;
 use crate::analysis::strength::{StrengthSums, apart};
 use crate::batch::{Activity, Merge, merge_fields};
 use crate::battle::{Carry, Outcome, Purpose, Verdict};
 use crate::rules::Player;
 
-/// Each stage's battles are numbered this far on from the last stage's, so that no two stages share dice.
-const STAGE_SPACING: u64 = 1 << 40;
+/// Each stage's battles are numbered far on from the last stage's, so that no two stages share dice.
+fn battle_number(campaign: u64, stage: usize) -> u64 {
+    campaign.wrapping_add((stage as u64) << 40)
+}
 
 pub struct Counts {
     pub stages: Vec<StageCounts>,
@@ -79,6 +82,17 @@ impl<'a> War<'a> {
         counts.by_wins[wins] += 1;
     }
 
+    /// One campaign, on tables that have played none.
+    pub fn replay(mut self, number: u64) -> Vec<Replay> {
+        let (chain, mut counts) = (self.chain, Counts::new(self.chain));
+        let watch = |(stage, link): (usize, &Link)| {
+            self.bring_survivors(link);
+            self.fight(stage, number, &mut counts.stages[stage]);
+            Replay::new(&*link.game, self.seed, battle_number(number, stage), Some(&self.carry))
+        };
+        chain.links.iter().enumerate().map(watch).collect()
+    }
+
     fn bring_survivors(&mut self, link: &Link) {
         let Carry { units, lost_heroes, .. } = &mut self.carry;
         units.clear();
@@ -94,7 +108,7 @@ impl<'a> War<'a> {
 
     fn fight(&mut self, stage: usize, number: u64, counts: &mut StageCounts) -> Outcome {
         let (link, player) = (&self.chain.links[stage], &mut self.players[stage]);
-        player.play(self.seed, number + stage as u64 * STAGE_SPACING, Some(&self.carry));
+        player.play(self.seed, battle_number(number, stage), Some(&self.carry));
         let (plan, record) = (link.game.plan(), player.record());
         let (start, left) = (record.by_side(plan, |unit| unit.start), record.by_side(plan, |unit| unit.left));
         let verdicts = [0, 1].map(|side| verdict(record.outcome, side, start[side], start[side] - left[side]));

@@ -34,7 +34,7 @@ pub type Army<'a> = (&'a Fighter, f64);
 
 impl Fighter {
     /// `None` for a type that cannot attack.
-    fn read(key: &Key, written: &Node) -> Result<Option<Self>, Problem> {
+    fn read(key: &Key, written: &Node, epic_field: Option<&str>) -> Result<Option<Self>, Problem> {
         let mut fields = written.clone();
         for field in PLACEMENT {
             fields.remove(field);
@@ -43,7 +43,7 @@ impl Fighter {
         if fields.get("attack").and_then(Node::plain).is_some_and(|attack| same_name(&attack, "none")) {
             return Ok(None);
         }
-        let (keys, is_epic) = (EntryKeys::read(&fields)?, fields.get("health").is_some());
+        let (keys, is_epic) = (EntryKeys::read(&fields)?, epic_field.is_some_and(|field| fields.get(field).is_some()));
         let count = keys.count.map_or(if is_epic { 1.0 } else { USUAL_COUNT }, |count| count.value.max(1).into());
         Ok(Some(Self { name: key.name.clone(), fields, count, is_epic, cost: keys.cost.filter(|&cost| cost > 0.0) }))
     }
@@ -123,7 +123,7 @@ impl<'a> Arena<'a> {
         let is_in_force =
             |(key, _): &&(Key, Node)| scenario.type_named(&key.name).is_some_and(|(found, _)| std::ptr::eq(found, key));
         for (key, written) in scenario.types().filter(is_in_force) {
-            match Fighter::read(key, written)? {
+            match Fighter::read(key, written, scenario.system().epic_field)? {
                 Some(fighter) => {
                     problems.note(arena.stage([fighter.usual_army(); 2]).check());
                     arena.fighters.push(fighter);

@@ -1,7 +1,7 @@
 //! The report of `balance`.
 
 use super::plots::{along, rate_at, stalemate_series};
-use super::run::gap_swing;
+use super::remarks::gap_swing;
 use super::{Origin, are_notable};
 use crate::analysis::{Balance, Change, OutcomeRates, Point};
 use crate::report::chart::{Body, LineChart, Series, Tone};

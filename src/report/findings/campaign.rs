@@ -5,11 +5,11 @@ use std::collections::HashSet;
 use super::plots::{WHISKERS, rate_bar, rate_bars};
 use super::{Origin, heroes};
 use crate::analysis::{Campaign, HeroResult, Interval, Rate, Stage, Strength};
-use crate::battle::plural;
 use crate::report::chart::Tone;
 use crate::report::wording::{compact, first_few, listed, mean, rate_and_interval, thousands};
 use crate::report::{Block, Chart, Findings, Report, Section, Sheet, Table};
 use crate::scenario::{SIDES, side_called};
+use crate::words::plural;
 
 impl Findings for Campaign {
     const NAME: &'static str = "campaign";

@@ -1,26 +1,28 @@
 //! How a scenario was understood.
 
 use super::letter_map::{cell_of, letter_map};
-use super::run::force_rating;
+use super::remarks::{force_rating, position};
 use crate::analysis::{Basis, target_name};
-use crate::battle::{Army, Arrival, Contingent, Orders, Plan, Token, plural};
+use crate::battle::{Army, Arrival, Contingent, Orders, Plan, Token};
 use crate::field::{Cell, Edge, Pos, Terrain, Tiling};
 use crate::report::chart::{Body, MapChart, Mark};
 use crate::report::wording::{first_few, listed, thousands};
 use crate::report::{Block, Chart, Report, Section};
 use crate::rules::{Game, StatBlock};
 use crate::scenario::SIDES;
+use crate::words::plural;
 
-pub fn check(game: &dyn Game, basis: &Basis) -> Report {
+pub fn check(game: &dyn Game, deployment: &[Token], basis: &Basis) -> Report {
     let plan = game.plan();
     let rounds = plural(plan.max_rounds, "round");
     let verdict = format!("{} is ready to run, under the {} rules, for at most {rounds}.", plan.name, basis.rules);
     let sections = vec![
         Section::new("The armies")
             .everywhere(Block::list([army(game, 0), army(game, 1)]))
+            .everywhere(position(game).map(Block::Text))
             .everywhere(game.rule_of_thumb().map(|rule| Block::Text(force_rating(&rule, basis)))),
         Section::new("Unit cards").everywhere([Block::Cards(cards(game))]),
-        field_section(game, basis.seed),
+        field_section(plan, deployment),
         Section::new("Not modelled, so these fight without it").everywhere(Block::list(&basis.not_modelled)),
         Section::new("Rulings in force (Evenfield's own, not the book's)").everywhere(Block::list(&basis.rulings)),
     ];
@@ -28,12 +30,11 @@ pub fn check(game: &dyn Game, basis: &Basis) -> Report {
 }
 
 /// The map alone, for the workbench.
-pub fn field(game: &dyn Game, seed: u64) -> Report {
-    Report { sections: vec![field_section(game, seed)], ..Report::default() }
+pub fn field(plan: &Plan, deployment: &[Token]) -> Report {
+    Report { sections: vec![field_section(plan, deployment)], ..Report::default() }
 }
 
-fn field_section(game: &dyn Game, seed: u64) -> Section {
-    let (plan, deployment) = (game.plan(), game.deployment(seed, 1));
+fn field_section(plan: &Plan, deployment: &[Token]) -> Section {
     let cells = if plan.map.tiling == Tiling::Hex { "hexes" } else { "squares" };
     let gap = match plan.lines.gap {
         _ if !plan.lines.is_drawn_up() => String::new(),
@@ -41,11 +42,11 @@ fn field_section(game: &dyn Game, seed: u64) -> Section {
         (least, most) => format!(" The gap between the lines is drawn from {least} to {most} for each battle."),
     };
     let mark = |token: &Token| Mark { cell: cell_of(token), side: token.side, size: 0.75 };
-    let map = MapChart::new(plan, deployment.tokens.iter().map(mark).collect());
+    let map = MapChart::new(plan, deployment.iter().map(mark).collect());
     let (columns, rows) = (plan.map.columns, plan.map.rows);
     Section::new("The field")
         .everywhere([Block::Text(format!("{columns} × {rows} {cells}.{gap} This is how battle 1 starts:"))])
-        .in_terminal([Block::Code(letter_map(plan, &deployment.tokens))])
+        .in_terminal([Block::Code(letter_map(plan, deployment))])
         .chart("map", Chart::new("Deployment", "Whatever is not fixed is drawn anew for each battle.", Body::Map(map)))
         .everywhere(Block::list(plan.map.terrain[2..].iter().map(terrain).chain(zones(plan))))
 }

@@ -5,10 +5,10 @@ use std::collections::HashSet;
 use super::plots::{difference_bar, difference_chart};
 use super::{MOST_LISTED, Origin, are_notable, noise, tactics, win_titles};
 use crate::analysis::{Basis, Comparison, Difference, Interval, Sides, VariantResult};
-use crate::battle::possessive;
 use crate::report::wording::{self, capital, compact, first_few, listed, whole_rate};
 use crate::report::{Block, Findings, Report, Section, Sheet, Table};
 use crate::scenario::SIDES;
+use crate::words::possessive;
 
 const MOST_PCS: usize = 6;
 

@@ -8,6 +8,7 @@ mod heroes;
 mod letter_map;
 mod noise;
 mod plots;
+mod remarks;
 mod replay;
 mod rests_on;
 mod roster;
@@ -17,7 +18,7 @@ mod tactics;
 mod weights;
 
 pub use check::{cards, check, field};
-pub use replay::{battle_text, replay_text};
+pub use replay::{battle_title, outcome_line, replay_text};
 pub use rests_on::Origin;
 pub use run::{live, run};
 

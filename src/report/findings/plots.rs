@@ -2,10 +2,10 @@
 
 use super::{are_notable, win_titles};
 use crate::analysis::{Basis, Difference, OutcomeRates, Rate};
-use crate::battle::possessive;
 use crate::report::Chart;
 use crate::report::chart::{Bar, BarChart, BarRow, Body, LineChart, Reading, Series, Tone};
 use crate::report::wording::{self, points};
+use crate::words::possessive;
 
 pub const WHISKERS: &str = "Whiskers are 95% intervals.";
 

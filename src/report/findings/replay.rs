@@ -1,21 +1,23 @@
 //! One battle as a log.
 
 use super::letter_map::{cell_of, letter_map};
-use crate::battle::{Frame, Plan, Record, plural};
-use crate::report::plain;
+use crate::battle::{Plan, Record};
 use crate::report::wording::capital;
+use crate::report::{Scene, plain};
 use crate::rules::System;
+use crate::words::plural;
 
-/// A battle's `log`, between a line that says which it is and one that says how it came out.
-pub fn battle_text(plan: &Plan, system: &System, [seed, number]: [u64; 2], log: &str, record: &Record) -> String {
+/// The line that says which battle it is.
+pub fn battle_title(plan: &Plan, system: &System, [seed, number]: [u64; 2]) -> String {
     let (name, version, rules) = (plain(&plan.name), env!("CARGO_PKG_VERSION"), system.name());
+    format!("{name}: battle {number} of seed {seed} (Evenfield {version}, {rules} rules)")
+}
+
+pub fn outcome_line(plan: &Plan, system: &System, record: &Record) -> String {
     let (outcome, rounds) = (record.outcome, plural(record.rounds, system.round));
     let losses =
         [0, 1].map(|side| format!("{} {}", plain(&plan.armies[side].name), losses(plan, record, side))).join(", ");
-    format!(
-        "{name}: battle {number} of seed {seed} (Evenfield {version}, {rules} rules)\n\n{log}\n\
-         Outcome: {outcome}, after {rounds}. Lost: {losses}.\n"
-    )
+    format!("Outcome: {outcome}, after {rounds}. Lost: {losses}.")
 }
 
 /// Men, and epic health apart from them.
@@ -33,9 +35,13 @@ fn losses(plan: &Plan, record: &Record, side: usize) -> String {
 }
 
 /// The log, and after each round the map if a `plan` is given.
-pub fn replay_text(frames: &[Frame], round: &str, plan: Option<&Plan>) -> String {
-    let part = |(number, frame): (usize, &Frame)| {
-        let mut text = if number == 0 { "Deployment\n".into() } else { format!("{} {number}\n", capital(round)) };
+pub fn replay_text(frames: &[Scene], round: &str, plan: Option<&Plan>) -> String {
+    let part = |(number, frame): (usize, &Scene)| {
+        let mut text = match (number, frame.round) {
+            (0, 0) => "Deployment\n".into(),
+            (0, played) => format!("After {round} {played}\n"),
+            (_, played) => format!("{} {played}\n", capital(round)),
+        };
         text.extend(frame.lines.iter().map(|line| format!("  {}\n", plain(line))));
         if let Some(plan) = plan {
             text += &format!("\n{}\n", textwrap::indent(&letter_map(plan, &frame.tokens), "  "));

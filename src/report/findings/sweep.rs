@@ -3,10 +3,10 @@
 use super::plots::{along, blank_cells, decided_share, win_series};
 use super::{MOST_LISTED, Origin, are_notable, thinned, win_titles};
 use crate::analysis::{Difficulty, Sweep, SweepAxis, SweepPoint, least_by};
-use crate::battle::possessive;
 use crate::report::chart::{Body, HeatChart, LineChart};
 use crate::report::wording::{capital, compact, first_few, listed, thousands, whole_rate};
 use crate::report::{Block, Chart, Columns, Findings, Report, Section, Sheet, Table};
+use crate::words::possessive;
 
 const ROWS: [usize; 2] = [21, MOST_LISTED];
 const MOST_PLOTTED: usize = 400;

@@ -3,11 +3,11 @@
 use super::plots::{blank_cells, decided_share};
 use super::win_titles;
 use crate::analysis::{Basis, Comparison, OutcomeRates};
-use crate::battle::possessive;
 use crate::report::chart::{Body, HeatChart};
 use crate::report::wording::{compact, whole_percent};
 use crate::report::{Block, Chart, Section, Table};
 use crate::scenario::Tactics;
+use crate::words::possessive;
 
 /// `None` unless every pairing of tactics was played.
 pub fn section(comparison: &Comparison) -> Option<Section> {

@@ -4,9 +4,9 @@ use maud::{Markup, PreEscaped, html};
 use serde_json::{Value, json};
 
 use super::plain;
-use crate::battle::{Frame, Token};
-use crate::report::Replay;
+use crate::battle::Token;
 use crate::report::wording::capital;
+use crate::report::{Replay, Scene};
 
 const MAP_WIDTH: f64 = 560.0;
 /// About the most bytes that one battle's log, and its positions, may take. They keep a report under 2 MB.
@@ -37,7 +37,7 @@ pub fn stepper(replay: &Replay) -> Markup {
 }
 
 /// The frames, thinned to fit, and the names that their tokens give by number.
-fn names_and_frames(frames: &[Frame]) -> (Vec<String>, Vec<Value>) {
+fn names_and_frames(frames: &[Scene]) -> (Vec<String>, Vec<Value>) {
     let tokens: usize = frames.iter().map(|frame| frame.tokens.len()).sum();
     let every = (BYTES_A_TOKEN * tokens).div_ceil(TOKEN_BYTES).max(frames.len().div_ceil(MOST_FRAMES));
     let rounds: Vec<usize> =
@@ -52,7 +52,7 @@ fn names_and_frames(frames: &[Frame]) -> (Vec<String>, Vec<Value>) {
         json!([number, token.side, token.column, token.row, token.facing, token.strength, u8::from(token.routed)])
     };
     let frame = |&round: &usize| {
-        let Frame { lines, tokens, .. } = &frames[round];
+        let Scene { round, lines, tokens, .. } = &frames[round];
         let drawn = tokens.iter().step_by(tokens.len().div_ceil(MOST_TOKENS_A_FRAME).max(1));
         let tokens: Vec<Value> = drawn.map(&mut token).collect();
         json!({ "round": round, "lines": abridged(lines, LOG_BYTES / rounds.len()), "tokens": tokens })

@@ -1,11 +1,12 @@
 //! A unit's attack, the heroes on both ends of it, and the free attacks that reloading gives.
 
 use super::card::Card;
-use super::damage::{Mark, cuts_in_words};
+use super::damage::Mark;
+use super::event::{AttackKind, Cuts, Event};
 use super::weapon::{Arms, Mode, Weapon};
 use super::{Fight, MELEE, STAGGERED};
-use crate::battle::{Log, Used};
-use crate::field::Tiling;
+use crate::battle::{Observer, Used};
+use crate::field::{Storage, Tiling};
 use crate::input::Percent;
 
 /// One body of creatures attacking one unit.
@@ -25,20 +26,20 @@ struct Assault<'a> {
     is_halved: bool,
 }
 
-impl<'a, L: Log> Fight<'a, L> {
+impl<'a, S: Storage, O: Observer<Event>> Fight<'a, S, O> {
     /// A unit's attack in its own turn.
     #[inline(always)]
     pub(super) fn attack(&mut self, id: usize, card: &'a Card, target: usize, has_moved: bool) {
-        let (piece, victim) = (&self.pieces[id], &self.pieces[target]);
+        let (piece, victim) = (&self.state.pieces[id], &self.state.pieces[target]);
         let (Some(weapon), false) = (card.arms.sole_melee(), piece.has_heroes | victim.has_heroes) else {
             return self.attack_in_full(id, target, has_moved);
         };
         let (side, attacks) = (piece.side(), self.crowd(piece.men, victim.men) * weapon.keys.times);
         let mark = self.mark_of(target);
-        self.tell(|fight| fight.assault_line(&fight.assault(id, target), Mode::Melee));
+        self.emit(|fight| fight.attack_event(&fight.assault(id, target), Mode::Melee));
         let total = self.volley(side, weapon, weapon.bonus, attacks, mark, 1);
         self.note_use(id, Used::ACTED | MELEE);
-        self.hurt(side, target, total, Percent(0), false);
+        self.hurt(side, target, total, Cuts::default());
     }
 
     /// For any routine, and with heroes on either end.
@@ -46,7 +47,7 @@ impl<'a, L: Log> Fight<'a, L> {
     fn attack_in_full(&mut self, id: usize, target: usize, has_moved: bool) {
         let assault = Assault { iteratives: if has_moved { 1 } else { usize::MAX }, ..self.assault(id, target) };
         let reloads = self.resolve(assault);
-        if self.pieces[id].has_heroes || reloads {
+        if self.state.pieces[id].has_heroes || reloads {
             self.follow_up(assault, reloads);
         }
     }
@@ -59,19 +60,19 @@ impl<'a, L: Log> Fight<'a, L> {
 
     #[inline(always)]
     fn mark_of(&self, target: usize) -> Mark {
-        let state = &self.pieces[target].state;
+        let state = &self.state.pieces[target].own;
         Mark { ac: state.ac + self.fortification(target), hit_points: state.each }
     }
 
     #[inline(always)]
     fn assault(&self, id: usize, target: usize) -> Assault<'a> {
-        let (piece, arms) = (&self.pieces[id], &self.card(id).arms);
+        let (piece, arms) = (&self.state.pieces[id], &self.card(id).arms);
         Assault {
             id,
             hero: None,
             target,
             arms,
-            spent: piece.state.spent,
+            spent: piece.own.spent,
             creatures: piece.men,
             iteratives: 1,
             is_free: false,
@@ -82,8 +83,8 @@ impl<'a, L: Log> Fight<'a, L> {
     #[inline(never)]
     fn follow_up(&mut self, assault: Assault<'a>, reloads: bool) {
         for &hero in self.heroes_with(assault.id) {
-            let state = self.record.heroes[hero];
-            if state.can_act() && self.pieces[assault.target].is_on_field() && !self.is_over() {
+            let state = self.state.heroes[hero];
+            if state.can_act() && self.state.pieces[assault.target].is_on_field() && !self.is_over() {
                 self.resolve(Assault {
                     hero: Some(hero),
                     arms: &self.rules.heroes[hero].arms,
@@ -100,28 +101,31 @@ impl<'a, L: Log> Fight<'a, L> {
 
     /// Gives each enemy that can reach a reloading unit one attack on it.
     fn free_attacks(&mut self, shooter: usize) {
-        let (pos, enemy, mut queue) =
-            (self.pieces[shooter].pos, self.pieces[shooter].enemy(), std::mem::take(&mut self.scratch.queue));
+        let (pos, enemy, mut queue) = (
+            self.state.pieces[shooter].pos,
+            self.state.pieces[shooter].enemy(),
+            std::mem::take(&mut self.workspace.own.queue),
+        );
         queue.clear();
-        for near in self.radars[enemy].within(Tiling::Square, pos, self.rules.longest_range[enemy]) {
+        for near in self.index.radars[enemy].within(Tiling::Square, pos, self.rules.longest_range[enemy]) {
             let id = self.at(near).id();
-            let is_ready = i32::from(self.pieces[id].state.free_attack_in) != self.round
-                && !(self.surprised[enemy] && self.round == 1);
+            let is_ready = i32::from(self.state.pieces[id].own.free_attack_in) != self.state.round
+                && !(self.state.surprised[enemy] && self.state.round == 1);
             queue.extend((is_ready && self.in_range(near, pos, self.card(id).reach.range)).then_some((0, id as u32)));
         }
-        self.whim.shuffle(&mut queue);
+        self.dice.tie_rng.shuffle(&mut queue);
         for id in queue.iter().map(|&(_, id)| id as usize) {
             let assault =
                 Assault { is_free: true, is_halved: self.card(shooter).is_staggered, ..self.assault(id, shooter) };
-            if self.pieces[shooter].is_on_field()
+            if self.state.pieces[shooter].is_on_field()
                 && !self.is_over()
                 && assault.arms.mode(assault.spent, self.distance(id, shooter)).is_some()
             {
-                self.state(id).free_attack_in = self.round as u16;
+                self.own(id).free_attack_in = self.state.round as u16;
                 self.resolve(assault);
             }
         }
-        self.scratch.queue = queue;
+        self.workspace.own.queue = queue;
     }
 
     /// Rolls an assault and deals its damage. True if the attacker must now reload.
@@ -130,7 +134,7 @@ impl<'a, L: Log> Fight<'a, L> {
         let Assault { id, target, arms, spent, .. } = assault;
         let distance = self.distance(id, target);
         let Some(mode) = arms.mode(spent, distance) else { return false };
-        let (victim, side) = (&self.pieces[target], self.pieces[id].side());
+        let (victim, side) = (&self.state.pieces[target], self.state.pieces[id].side());
         let mark = self.mark_of(target);
         let (mut cover, mut reloads) = (Percent(0), false);
         if mode == Mode::Melee {
@@ -140,28 +144,29 @@ impl<'a, L: Log> Fight<'a, L> {
             reloads = !assault.is_free && arms.usable(mode, spent, distance).any(|weapon| weapon.keys.reload);
             assault.is_halved |= reloads && assault.hero.is_none() && self.card(id).is_staggered;
         }
-        self.tell(|fight| fight.assault_line(&assault, mode));
+        self.emit(|fight| fight.attack_event(&assault, mode));
         let mut total = 0;
         for weapon in arms.usable(mode, spent, distance).take(if assault.is_free { 1 } else { usize::MAX }) {
             for &bonus in weapon.keys.bonus.iter().take(assault.iteratives) {
                 let mut attacks = assault.creatures * if assault.is_free { 1 } else { weapon.keys.times };
-                if self.pieces[target].has_heroes {
+                if self.state.pieces[target].has_heroes {
                     attacks = self.strike_heroes(&assault, weapon, bonus, attacks, cover);
                 }
                 total += if attacks > 0 { self.volley(side, weapon, bonus, attacks, mark, distance) } else { 0 };
             }
         }
         match assault.hero {
-            None => self.state(id).spent[mode as usize] += 1,
+            None => self.own(id).spent[mode as usize] += 1,
             Some(hero) => {
                 self.hero(hero).spent[mode as usize] += 1;
                 self.note_hero(hero);
             }
         }
         self.note_use(id, Used::ACTED | MELEE << mode as u32 | if reloads { STAGGERED } else { 0 });
-        self.hurt(side, target, total, cover, assault.is_halved);
-        if L::IS_KEPT && arms.usable(mode, spent, distance).any(|weapon| weapon.uses == spent[mode as usize] + 1) {
-            self.tell(|_| "  That was the last use of this attack.".into());
+        self.hurt(side, target, total, Cuts { cover, is_halved: assault.is_halved });
+        if self.is_watched() && arms.usable(mode, spent, distance).any(|weapon| weapon.uses == spent[mode as usize] + 1)
+        {
+            self.emit(|_| Event::RanOut { unit: id });
         }
         reloads
     }
@@ -176,28 +181,28 @@ impl<'a, L: Log> Fight<'a, L> {
         mut attacks: i32,
         cover: Percent,
     ) -> i32 {
-        let (target, side) = (assault.target, self.pieces[assault.id].side());
-        let mut bodies = self.pieces[target].men as usize + self.able_heroes(target).count();
+        let (target, side) = (assault.target, self.state.pieces[assault.id].side());
+        let mut bodies = self.state.pieces[target].men as usize + self.able_heroes(target).count();
         for &hero in self.heroes_with(target) {
-            if !self.record.heroes[hero].can_act() {
+            if !self.state.heroes[hero].can_act() {
                 continue;
             }
-            let (keys, drawn) =
-                (&self.rules.heroes[hero].keys, (0..attacks).filter(|_| self.nerve.below(bodies) == 0).count() as i32);
+            let (keys, drawn) = (
+                &self.rules.heroes[hero].keys,
+                (0..attacks).filter(|_| self.dice.morale_rng.below(bodies) == 0).count() as i32,
+            );
             (attacks, bodies) = (attacks - drawn, bodies - 1);
             if drawn > 0 {
-                self.tell(|fight| format!("  {} draws {drawn} of the attacks.", fight.hero_name(hero)));
+                self.emit(|_| Event::HeroDrewAttacks { hero, attacks: drawn });
                 let mark = Mark { ac: keys.ac + self.fortification(target), hit_points: keys.hp };
                 let total = self.volley(side, weapon, bonus, drawn, mark, self.distance(assault.id, target));
-                let damage = self.cut(total, cover, assault.is_halved);
-                let wounds = (i64::from(self.record.heroes[hero].wounds) + damage).min(keys.hp.into()) as i32;
-                self.note_attack(side, wounds > self.record.heroes[hero].wounds);
+                let cuts = Cuts { cover, is_halved: assault.is_halved };
+                let damage = self.cut(total, cuts);
+                let wounds = (i64::from(self.state.heroes[hero].wounds) + damage).min(keys.hp.into()) as i32;
+                self.note_attack(side, wounds > self.state.heroes[hero].wounds);
                 self.hero(hero).wounds = wounds;
                 self.note_hero(hero);
-                self.tell(|fight| {
-                    let cuts = cuts_in_words(cover, assault.is_halved);
-                    format!("  {} takes {damage}{cuts}: {} hp left.", fight.hero_name(hero), keys.hp - wounds)
-                });
+                self.emit(|_| Event::HeroDamaged { hero, damage, cuts, hp: keys.hp - wounds });
                 if wounds == keys.hp {
                     self.fell_hero(hero);
                 }
@@ -206,14 +211,12 @@ impl<'a, L: Log> Fight<'a, L> {
         attacks
     }
 
-    fn assault_line(&self, assault: &Assault<'_>, mode: Mode) -> String {
-        let who = assault.hero.map_or_else(|| self.name(assault.id), |hero| self.hero_name(hero).into());
-        let (target, feet) =
-            (self.name(assault.target), self.distance(assault.id, assault.target) * super::FEET_PER_SQUARE);
-        match (assault.is_free, mode) {
-            (true, _) => format!("{who} gets a free attack while {target} reloads."),
-            (false, Mode::Melee) => format!("{who} attacks {target}."),
-            (false, Mode::Ranged) => format!("{who} shoots {target} at {feet} ft."),
-        }
+    fn attack_event(&self, &Assault { id, hero, target, is_free, .. }: &Assault<'_>, mode: Mode) -> Event {
+        let kind = match (is_free, mode) {
+            (true, _) => AttackKind::Free,
+            (false, Mode::Melee) => AttackKind::Melee,
+            (false, Mode::Ranged) => AttackKind::Shot,
+        };
+        Event::Attacked { unit: id, hero, target, kind, feet: self.distance(id, target) * super::FEET_PER_SQUARE }
     }
 }

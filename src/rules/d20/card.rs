@@ -10,6 +10,7 @@ use crate::rules::book::missing;
 use crate::scenario::Entry;
 use crate::tactics::Reach;
 
+#[derive(Debug)]
 pub struct Card {
     pub count: i32,
     pub hit_points: HitPoints,
@@ -30,6 +31,7 @@ pub struct Card {
     pub menace: f32,
 }
 
+#[derive(Debug)]
 pub struct HeroCard {
     pub keys: HeroKeys,
     pub arms: Arms,

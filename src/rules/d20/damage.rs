@@ -1,11 +1,12 @@
 //! Rolling some attacks, and taking their damage off a unit.
 
 use super::Fight;
+use super::event::{Aim, Cuts, Event};
 use super::fields::{Damage as DamageRule, Overkill};
 use super::volley::{Chances, Damage, Volley, capped};
 use super::weapon::Weapon;
-use crate::battle::{Log, plural};
-use crate::input::Percent;
+use crate::battle::Observer;
+use crate::field::Storage;
 
 /// Average damage is summed in millionths, and rounded once.
 const AVERAGE_SCALE: i64 = 1_000_000;
@@ -17,12 +18,7 @@ pub struct Mark {
     pub hit_points: i32,
 }
 
-pub fn cuts_in_words(cover: Percent, is_halved: bool) -> String {
-    let cover = if cover.0 > 0 { format!(" after {cover} cover") } else { String::new() };
-    cover + if is_halved { ", halved by staggered fire" } else { "" }
-}
-
-impl<'a, L: Log> Fight<'a, L> {
+impl<'a, S: Storage, O: Observer<Event>> Fight<'a, S, O> {
     /// The damage of so many attacks: in points if it is rolled, and in [`AVERAGE_SCALE`] if it is the average.
     #[inline(always)]
     pub(super) fn volley(
@@ -37,28 +33,20 @@ impl<'a, L: Log> Fight<'a, L> {
         let ((needed, has_disadvantage), keys, rules) =
             (weapon.needs(bonus, mark.ac, distance), &weapon.keys, self.rules);
         let volley = if (rules.house.overkill, rules.house.damage) == (Overkill::Pooled, DamageRule::Rolled) {
-            Volley::roll(attacks, weapon.odds((needed, has_disadvantage), rules.table_size), &mut self.blows[side])
+            Volley::roll(
+                attacks,
+                weapon.odds((needed, has_disadvantage), rules.table_size),
+                &mut self.dice.attack_rng[side],
+            )
         } else {
             self.volley_by_house_rules(side, weapon, (needed, has_disadvantage), attacks, mark.hit_points)
         };
-        self.tell(|_| {
-            let aim = format!(
-                "{} at {bonus:+} against AC {}, needing {needed}{}",
-                plural(attacks, "attack"),
-                mark.ac,
-                if has_disadvantage { " with disadvantage" } else { "" }
-            );
+        self.emit(|_| {
+            let aim = Aim { attacks, bonus, ac: mark.ac, needed, has_disadvantage };
+            let Volley { hits, criticals, damage } = volley;
             match rules.house.damage {
-                DamageRule::Rolled => format!(
-                    "  {aim}: {} ({} critical) of {} for {}.",
-                    plural(volley.hits, "hit"),
-                    volley.criticals,
-                    keys.damage,
-                    volley.damage
-                ),
-                DamageRule::Average => {
-                    format!("  {aim}: {:.1} on average.", volley.damage as f64 / AVERAGE_SCALE as f64)
-                }
+                DamageRule::Rolled => Event::RolledVolley { aim, hits, criticals, dice: keys.damage.clone(), damage },
+                DamageRule::Average => Event::AveragedVolley { aim, damage: damage as f64 / AVERAGE_SCALE as f64 },
             }
         });
         volley.damage
@@ -77,12 +65,12 @@ impl<'a, L: Log> Fight<'a, L> {
         let odds = weapon.odds(need, rules.table_size);
         let damage = match rules.house.overkill {
             Overkill::Pooled => &odds.damage,
-            Overkill::Lost => capped(&mut self.scratch.capped, (std::ptr::from_ref(weapon).addr(), cap), |cap| {
+            Overkill::Lost => capped(&mut self.workspace.own.capped, (std::ptr::from_ref(weapon).addr(), cap), |cap| {
                 Damage::new(&keys.damage, keys.critical, cap, rules.table_size)
             }),
         };
         match rules.house.damage {
-            DamageRule::Rolled => Volley::roll_with(attacks, odds, damage, &mut self.blows[side]),
+            DamageRule::Rolled => Volley::roll_with(attacks, odds, damage, &mut self.dice.attack_rng[side]),
             DamageRule::Average => {
                 let expected = damage.expected(Chances::new(need.0, need.1, keys.critical)) * f64::from(attacks);
                 Volley { damage: (expected * AVERAGE_SCALE as f64).round() as i64, ..Volley::default() }
@@ -92,27 +80,23 @@ impl<'a, L: Log> Fight<'a, L> {
 
     /// A sum of volleys after cover and staggering, rounded down once.
     #[inline(always)]
-    pub(super) fn cut(&self, total: i64, cover: Percent, is_halved: bool) -> i64 {
+    pub(super) fn cut(&self, total: i64, cuts: Cuts) -> i64 {
         let total = if self.rules.house.damage == DamageRule::Average {
             (total + AVERAGE_SCALE / 2) / AVERAGE_SCALE
         } else {
             total
         };
-        (if cover.0 > 0 { cover.cut(total) } else { total }) >> i32::from(is_halved)
+        (if cuts.cover.0 > 0 { cuts.cover.cut(total) } else { total }) >> i32::from(cuts.is_halved)
     }
 
     #[inline(always)]
-    pub(super) fn hurt(&mut self, by: usize, id: usize, total: i64, cover: Percent, is_halved: bool) {
-        let damage = self.cut(total, cover, is_halved);
+    pub(super) fn hurt(&mut self, by: usize, id: usize, total: i64, cuts: Cuts) {
+        let damage = self.cut(total, cuts);
         self.note_attack(by, damage > 0);
-        let (before, each) = (self.pieces[id].men, self.pieces[id].state.each);
-        let health = (i64::from(self.pieces[id].health) - damage).max(0) as i32;
+        let (before, each) = (self.state.pieces[id].men, self.state.pieces[id].own.each);
+        let health = (i64::from(self.state.pieces[id].health) - damage).max(0) as i32;
         let men = (health as u32).div_ceil(each as u32) as i32;
-        self.tell(|fight| {
-            let (cuts, fallen) = (cuts_in_words(cover, is_halved), before - men);
-            let fall = if fallen == 1 { "falls" } else { "fall" };
-            format!("  {} takes {damage}{cuts}: {fallen} {fall}, {men} left with {health} hp.", fight.name(id))
-        });
+        self.emit(|_| Event::Damaged { unit: id, damage, cuts, fallen: before - men, left: men, hp: health });
         if health == 0 {
             return self.destroy(id);
         }

@@ -5,8 +5,9 @@ use super::fields::{Damage, Initiative, Overkill, Range};
 use super::quality::HitPoints;
 use super::weapon::{Arms, Weapon};
 use super::{D20, MELEE, RANGED, STAGGERED};
-use crate::battle::{Plan, plural};
+use crate::battle::Plan;
 use crate::rules::book::{those_that_apply, uses_note};
+use crate::words::plural;
 
 impl Weapon {
     fn describe(&self) -> String {

@@ -4,10 +4,12 @@ mod attack;
 mod card;
 mod damage;
 mod describe;
+mod event;
 mod fields;
 mod force_rating;
 mod judgement;
 mod morale;
+mod now;
 mod quality;
 mod turn;
 mod unused;
@@ -15,12 +17,13 @@ mod volley;
 mod weapon;
 
 use card::{Card, HeroCard};
+pub use event::{Aim, AttackKind, Cuts, Event};
 use fields::{HeroKeys, HouseKeys, SideKeys, UnitKeys};
 
 use super::book::read_all;
 use super::{Book, RuleOfThumb, Stat};
-use crate::battle::{Battle, Log, Piece, Plan, Profile, Recruit, Rules, Used, Verdict};
-use crate::field::Tiling;
+use crate::battle::{Battle, Observer, Piece, Plan, Profile, Recruit, Rules, Used, Verdict};
+use crate::field::{Storage, Tiling};
 use crate::input::{Problems, Read};
 use crate::scenario::Setup;
 
@@ -32,6 +35,7 @@ const MELEE: u32 = Used::RULES;
 const RANGED: u32 = MELEE << 1;
 const STAGGERED: u32 = RANGED << 1;
 
+#[derive(Debug)]
 pub struct D20 {
     cards: Vec<Card>,
     heroes: Vec<HeroCard>,
@@ -44,7 +48,7 @@ pub struct D20 {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct State {
+pub struct PieceState {
     /// One creature's hit points.
     each: i32,
     /// From its card, kept here because every enemy that weighs it up looks at them.
@@ -64,7 +68,7 @@ pub struct State {
 }
 
 #[derive(Default)]
-pub struct Scratch {
+pub struct Workspace {
     /// Initiative in the high half and the piece in the low, from the lowest up.
     order: Vec<u64>,
     /// The units that must check morale, or that get a free attack.
@@ -72,13 +76,14 @@ pub struct Scratch {
     capped: volley::CappedDamage,
 }
 
-type Fight<'a, L> = Battle<'a, D20, L>;
+type Fight<'a, S, O> = Battle<'a, D20, S, O>;
 
 impl Rules for D20 {
     const TILING: Tiling = Tiling::Square;
     type Card = Card;
-    type State = State;
-    type Scratch = Scratch;
+    type PieceState = PieceState;
+    type Workspace = Workspace;
+    type Event = Event;
 
     fn cards(&self) -> &[Card] {
         &self.cards
@@ -89,33 +94,34 @@ impl Rules for D20 {
         Profile { count: card.count, largest: LARGEST_UNIT, shoots: card.reach.close != 1, ..Profile::default() }
     }
 
-    fn enlist(&self, entry: usize, count: i32, experience: Option<i32>) -> Recruit<State> {
+    fn enlist(&self, entry: usize, count: i32, experience: Option<i32>) -> Recruit<PieceState> {
         let card = &self.cards[entry];
         let (quality, each) =
             experience.map_or((card.quality, card.each), |quality| (quality, card.hit_points.at(quality)));
         Recruit {
             health: count * each,
             men: count,
-            state: State { each, ac: card.ac, menace: card.menace, quality, ..State::default() },
+            own: PieceState { each, ac: card.ac, menace: card.menace, quality, ..PieceState::default() },
         }
     }
 
-    fn begin<L: Log>(battle: &mut Fight<'_, L>) {
-        battle.scratch.order.clear();
+    fn reset(workspace: &mut Workspace) {
+        workspace.order.clear();
     }
 
     #[inline]
-    fn play_round<L: Log>(battle: &mut Fight<'_, L>) {
+    fn play_round<S: Storage, O: Observer<Event>>(battle: &mut Fight<'_, S, O>) {
         battle.round_of_turns();
     }
 
     fn experience(&self, piece: &Piece<'_, Self>, verdict: Verdict) -> i32 {
-        quality::after(piece.state.quality, piece.card.base_quality, verdict)
+        quality::after(piece.own.quality, piece.card.base_quality, verdict)
     }
 }
 
 impl Book for D20 {
     const NAME: &'static str = "d20";
+    const READS_MONSTERS: bool = true;
     const STARTER: &'static str = include_str!("starter.toml");
     const STARTER_ROSTER: &'static str = include_str!("starter.csv");
     const STATS: &'static [Stat] = &[

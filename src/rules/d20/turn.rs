@@ -1,13 +1,16 @@
 //! Initiative, and a unit's turn.
 
 use super::fields::Initiative;
-use super::{D20, Fight};
-use crate::battle::{Log, Orders, Status};
+use super::{D20, Event, Fight};
+use crate::battle::{Observer, Orders, Status};
+use crate::field::Storage;
 use crate::scenario::Tactics;
 use crate::tactics::Fighting;
 
 /// Keeps the lowest possible initiative, in tenths, above zero.
-const INITIATIVE_OFFSET: i32 = 1_000;
+pub const INITIATIVE_OFFSET: i32 = 1_000;
+/// The low bits of an initiative, which break ties.
+pub const TIE_BITS: u32 = 20;
 
 /// Sorts keys by their high halves, whose lowest bits are noise. The library sorts a few by insertion, which costs a
 /// wrong guess by the processor for each; counting the lesser ones takes a few vector instructions.
@@ -26,22 +29,24 @@ fn sort(keys: &mut [u64]) {
     }
 }
 
-impl<L: Log> Fight<'_, L> {
+impl<S: Storage, O: Observer<Event>> Fight<'_, S, O> {
     #[inline(always)]
     pub(super) fn round_of_turns(&mut self) {
-        let mut order = std::mem::take(&mut self.scratch.order);
+        let mut order = std::mem::take(&mut self.workspace.own.order);
         self.roll_initiative(&mut order);
-        let is_surprise_round = self.round == 1 && self.surprised != [false; 2];
+        let is_surprise_round = self.state.round == 1 && self.state.surprised != [false; 2];
         let is_over = order.iter().rev().any(|&key| {
             let id = key as u32 as usize;
-            if !self.pieces[id].is_on_field() || (is_surprise_round && self.surprised[self.pieces[id].side()]) {
+            if !self.state.pieces[id].is_on_field()
+                || (is_surprise_round && self.state.surprised[self.state.pieces[id].side()])
+            {
                 return false;
             }
             self.take_turn(id);
             self.record.unit_turns += 1;
             self.is_over()
         });
-        self.scratch.order = order;
+        self.workspace.own.order = order;
         if !is_over && self.rules.house.morale_checks {
             self.check_morale();
         }
@@ -50,39 +55,36 @@ impl<L: Log> Fight<'_, L> {
     #[inline(always)]
     fn roll_initiative(&mut self, order: &mut Vec<u64>) {
         let is_kept = self.rules.house.initiative == Initiative::Once;
-        if is_kept && order.len() == self.order[0].len() + self.order[1].len() {
+        if is_kept
+            && self.state.pieces.iter().all(|piece| !piece.is_on_field() || piece.own.initiative > 0)
+            && !order.is_empty()
+        {
             return;
         }
         order.clear();
-        for (id, piece) in self.pieces.iter_mut().enumerate() {
-            let has_place = is_kept && piece.state.initiative > 0;
+        for (id, piece) in self.state.pieces.iter_mut().enumerate() {
+            let has_place = is_kept && piece.own.initiative > 0;
             if piece.is_on_field() && !has_place {
                 let (modifier, bits) =
-                    (10 * piece.card.initiative + piece.state.quality, self.blows[piece.side()].bits());
+                    (10 * piece.card.initiative + piece.own.quality, self.dice.attack_rng[piece.side()].bits());
                 let roll = (((bits >> 32) * 20) >> 32) as i32 + 1;
-                piece.state.initiative = ((10 * roll + modifier + INITIATIVE_OFFSET) as u32) << 20 | bits as u32 >> 12;
+                piece.own.initiative =
+                    ((10 * roll + modifier + INITIATIVE_OFFSET) as u32) << TIE_BITS | bits as u32 >> (32 - TIE_BITS);
             }
             if piece.is_on_field() || has_place {
-                order.push(u64::from(piece.state.initiative) << 32 | id as u64);
+                order.push(u64::from(piece.own.initiative) << 32 | id as u64);
             }
         }
         sort(order);
-        self.tell(|fight| {
-            let roll = |&key: &u64| {
-                format!(
-                    "{} {}",
-                    fight.name(key as u32 as usize),
-                    f64::from((key >> 52) as i32 - INITIATIVE_OFFSET) / 10.0
-                )
-            };
-            let rolls: Vec<String> = order.iter().rev().take(12).map(roll).collect();
-            format!("Initiative: {}{}", rolls.join(", "), if order.len() > rolls.len() { " …" } else { "." })
+        self.emit(|_| {
+            let total = |&key: &u64| (key as u32 as usize, f64::from((key >> 52) as i32 - INITIATIVE_OFFSET) / 10.0);
+            Event::RolledInitiative { order: order.iter().rev().map(total).collect() }
         });
     }
 
     #[inline(always)]
     fn take_turn(&mut self, id: usize) {
-        let (piece, card) = (&self.pieces[id], self.card(id));
+        let (piece, card) = (&self.state.pieces[id], self.card(id));
         let from = piece.pos;
         let present_reach;
         let reach = if card.arms.is_limited || piece.has_heroes {
@@ -97,11 +99,11 @@ impl<L: Log> Fight<'_, L> {
         let Some(strike) = self.engage(id, reach) else { return };
         if reach.close > 1
             && strike.spent() < reach.steps
-            && self.pieces[id].tactics != Tactics::Blunt
-            && self.pieces[id].orders == Orders::Advance
+            && self.state.pieces[id].tactics != Tactics::Blunt
+            && self.state.pieces[id].orders == Orders::Advance
         {
             self.keep_distance(id, reach.after(strike.spent()), Some(strike.target()));
         }
-        self.attack(id, card, strike.target(), self.pieces[id].pos != from);
+        self.attack(id, card, strike.target(), self.state.pieces[id].pos != from);
     }
 }

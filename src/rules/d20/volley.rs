@@ -61,6 +61,7 @@ impl Chances {
 }
 
 /// [`Chances`] as tables of how many attacks hit, and how many hits are critical.
+#[derive(Debug)]
 pub struct Odds {
     hits: Arc<Sums>,
     criticals: Arc<Sums>,
@@ -83,6 +84,7 @@ impl Odds {
 }
 
 /// Every way that one attack can turn out, so that one draw rolls it.
+#[derive(Debug)]
 struct Lone {
     /// Hits, criticals and damage.
     results: Vec<(u8, u8, i32)>,
@@ -105,7 +107,7 @@ impl Lone {
 }
 
 /// The damage of a hit, and of a critical one.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Damage {
     hit: Arc<Pool>,
     critical: Arc<Pool>,

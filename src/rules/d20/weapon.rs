@@ -15,6 +15,7 @@ pub enum Mode {
     Ranged,
 }
 
+#[derive(Debug)]
 pub struct Weapon {
     pub keys: AttackKeys,
     /// In squares: the farthest that it strikes, and the farthest without a penalty.
@@ -106,6 +107,7 @@ impl Weapon {
 }
 
 /// A creature's melee routine and its ranged one.
+#[derive(Debug)]
 pub struct Arms {
     pub routines: [Vec<Weapon>; 2],
     pub is_limited: bool,

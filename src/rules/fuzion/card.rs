@@ -14,6 +14,9 @@ use crate::tactics::Reach;
 /// A constant this large in one soldier's damage is a sign that it was copied from a scaled card.
 const SUSPECT_CONSTANT: i32 = 10;
 
+pub const FEAR_RANGE: i32 = 3;
+
+#[derive(Debug)]
 pub struct Weapon {
     pub dice: Pool,
     /// Its dice already include the unit's modifier.
@@ -68,6 +71,7 @@ impl Weapon {
 }
 
 /// One soldier, or one hero.
+#[derive(Debug)]
 pub struct Soldier {
     pub keys: SoldierKeys,
     /// By [`Mode`].
@@ -160,6 +164,7 @@ fn missile(keys: &SoldierKeys, given: &CardKeys, count: i32, house: &HouseKeys) 
     })
 }
 
+#[derive(Debug)]
 pub struct Card {
     pub soldier: Soldier,
     pub keys: FormationKeys,
@@ -221,7 +226,7 @@ impl Card {
         let punch = |weapon: &Weapon| {
             weapon.dice.mean() * f64::from(weapon.halves) / 2.0 - if weapon.is_scaled { USUAL_MODIFIER } else { 0.0 }
         };
-        let fear = if self.soldier.presence > 0 { super::magic::FEAR_RANGE } else { 0 };
+        let fear = if self.soldier.presence > 0 { FEAR_RANGE } else { 0 };
         let close =
             weapons().max_by(|a, b| punch(a.1).total_cmp(&punch(b.1))).map_or(fear, |(mode, weapon)| match mode {
                 Mode::Ranged => (weapon.hexes / 2).max(2).min(weapon.hexes),

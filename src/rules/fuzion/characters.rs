@@ -1,9 +1,10 @@
 //! What leaders do: tactics, inspiration, duels and rallies.
 
-use super::attack::{roll_3d6, roll_needed};
-use super::{Fight, Mode};
-use crate::battle::{Log, Occupant, Status};
-use crate::field::Tiling;
+use super::event::ToHit;
+use super::rolls::{roll_3d6, roll_needed};
+use super::{Event, Fight, Mode};
+use crate::battle::{Observer, Occupant, Status};
+use crate::field::{Storage, Tiling};
 use crate::scenario::Tactics;
 
 /// What a skill roll must reach.
@@ -11,49 +12,37 @@ const DIFFICULTY: i32 = 18;
 /// A CBR number this low is seldom missed, so further bonuses do more elsewhere.
 const STEADY_CBR: i32 = 7;
 
-impl<L: Log> Fight<'_, L> {
+impl<S: Storage, O: Observer<Event>> Fight<'_, S, O> {
     /// A leader's tactics and inspiration rolls, at the start of a turn.
     pub(super) fn lead(&mut self, id: usize) {
         let Some(hero) = self.leader_of(id).or(self.card(id).hero) else { return };
         let Some(leader) = &self.rules.heroes[hero].leader else { return };
         if let Some(margin) = self.skill_margin(hero, leader.leadership).filter(|&margin| margin >= 2) {
             self.turn(id).cbr_bonus += margin as i16 / 2;
-            self.tell(|fight| {
-                format!(
-                    "{} inspires {}, making the roll by {margin}: CBR +{}.",
-                    fight.hero_name(hero),
-                    fight.name(id),
-                    margin / 2
-                )
-            });
+            self.emit(|_| Event::HeroInspired { hero, unit: id, margin, cbr: margin / 2 });
         }
         if let Some(margin) = self.skill_margin(hero, leader.tactics_skill) {
             let [av, evade, cbr] = self.place_bonus(id, 1 + margin / 2);
             let turn = self.turn(id);
             (turn.av_bonus, turn.evade_bonus, turn.cbr_bonus) = (av as i16, evade as i16, turn.cbr_bonus + cbr as i16);
-            self.tell(|fight| {
-                format!(
-                    "{} makes the tactics roll by {margin}: AV +{av}, evade +{evade}, CBR +{cbr}.",
-                    fight.hero_name(hero)
-                )
-            });
+            self.emit(|_| Event::HeroDirected { hero, margin, av, evade, cbr });
         }
     }
 
     /// By how much a hero makes a roll, if they have the skill and do.
     fn skill_margin(&mut self, hero: usize, skill: Option<i32>) -> Option<i32> {
-        let margin = skill? + roll_3d6(&mut self.nerve) - DIFFICULTY;
+        let margin = skill? + roll_3d6(&mut self.dice.morale_rng) - DIFFICULTY;
         self.note_hero(hero);
         (margin >= 0).then_some(margin)
     }
 
     /// Shares a tactics bonus among AV, evade and CBR. A point of CBR saves the most War Hits, until it is steady.
     fn place_bonus(&self, id: usize, bonus: i32) -> [i32; 3] {
-        let piece = &self.pieces[id];
+        let piece = &self.state.pieces[id];
         if piece.tactics == Tactics::Blunt {
             return [bonus, 0, 0];
         }
-        let cbr = (piece.state.scaled.cbr - i32::from(piece.state.turn.cbr_bonus) - STEADY_CBR).clamp(0, bonus);
+        let cbr = (piece.own.scaled.cbr - i32::from(piece.own.turn.cbr_bonus) - STEADY_CBR).clamp(0, bonus);
         let evade = if self.standing_around(piece.pos, piece.enemy()) == 0 { 0 } else { (bonus - cbr + 1) / 2 };
         [bonus - cbr - evade, evade, cbr]
     }
@@ -61,11 +50,11 @@ impl<L: Log> Fight<'_, L> {
     /// A duelling leader's blow at one soldier of the unit in front.
     pub(super) fn duel(&mut self, id: usize) {
         let Some((hero, target)) =
-            self.leader_of(id).filter(|_| self.pieces[id].is_standing()).zip(self.faced_enemy(id))
+            self.leader_of(id).filter(|_| self.state.pieces[id].is_standing()).zip(self.faced_enemy(id))
         else {
             return;
         };
-        let (soldier, foe) = (&self.rules.heroes[hero], self.pieces[target].state.scaled);
+        let (soldier, foe) = (&self.rules.heroes[hero], self.state.pieces[target].own.scaled);
         let Some(weapon) =
             soldier.weapon(Mode::Melee).filter(|_| soldier.leader.as_ref().is_some_and(|leader| leader.duels))
         else {
@@ -75,30 +64,28 @@ impl<L: Log> Fight<'_, L> {
             soldier.keys.combat + soldier.keys.skill + soldier.keys.accuracy,
             foe.evade + self.fortification(target) + 10,
         );
-        let (roll, dice) = (roll_3d6(&mut self.nerve), weapon.dice.roll(1, &mut self.nerve) as i32);
+        let (roll, dice) = (roll_3d6(&mut self.dice.morale_rng), weapon.dice.roll(1, &mut self.dice.morale_rng) as i32);
         let dice = if roll == 18 { weapon.dice.dice().most() } else { dice };
         let (is_hit, hits) = (roll >= roll_needed(difficulty, av), 5 * self.card(target).soldier.keys.physical);
         let damage = if is_hit { (dice - foe.defense).max(0) } else { 0 };
         let bonus: i16 = (2..=4).map(|quarters| i16::from(4 * damage >= quarters * hits)).sum();
         self.turn(id).av_bonus += bonus;
         self.note_hero(hero);
-        self.tell(|fight| {
-            let (hero, target) = (fight.hero_name(hero), fight.name(target));
-            let result = match is_hit {
-                true => format!(
-                    "{} rolls {dice} − {} defense = {damage} of {hits} hits: AV +{bonus}",
-                    weapon.dice.dice(),
-                    foe.defense
-                ),
-                false => "a miss".into(),
-            };
-            format!("{hero} duels one of {target}: 3d6 rolls {roll} + AV {av} against {difficulty}; {result}.")
+        self.emit(|_| Event::HeroDuelled {
+            hero,
+            target,
+            to_hit: ToHit { roll, av, difficulty, is_hit },
+            dice: weapon.dice.dice().clone(),
+            roll: dice,
+            defense: foe.defense,
+            hits,
+            av: bonus,
         });
     }
 
     /// Each hero with leadership who is with a routed unit, or next to it, tries to rally it.
     pub(super) fn rally(&mut self, id: usize) {
-        let piece = self.pieces[id];
+        let piece = self.state.pieces[id];
         if piece.status != Status::Routed || piece.is_broken || self.plan.heroes.is_empty() {
             return;
         }
@@ -110,7 +97,7 @@ impl<L: Log> Fight<'_, L> {
         let skills: Vec<(usize, Option<i32>)> = heroes.into_iter().map(|hero| (hero, leadership(hero))).collect();
         if let Some((hero, _)) = skills.into_iter().find(|&(hero, skill)| self.skill_margin(hero, skill).is_some()) {
             self.set_status(id, Status::Standing);
-            self.tell(|fight| format!("{} rallies {}.", fight.hero_name(hero), fight.name(id)));
+            self.emit(|_| Event::HeroRallied { hero, unit: id });
         }
     }
 }

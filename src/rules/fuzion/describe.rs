@@ -4,8 +4,9 @@ use super::card::{Card, Soldier, Weapon};
 use super::fields::{HouseKeys, Phase};
 use super::scaling::Scaled;
 use super::{Fuzion, Mode, PRESENCE, SET_SPEARS};
-use crate::battle::{Plan, plural};
+use crate::battle::Plan;
 use crate::rules::book::{those_that_apply, uses_note};
+use crate::words::plural;
 
 const WEAPONS: [(Mode, &str, &str); 4] = [
     (Mode::Melee, "Scaled damage", "melee attack"),

@@ -1,10 +1,10 @@
 //! What tactics need to know: reach, expected War Hits and danger.
 
-use super::attack::{chance_of, roll_needed};
 use super::card::Weapon;
-use super::{Fight, Fuzion, Mode};
-use crate::battle::Log;
-use crate::field::{Pos, Tiling};
+use super::rolls::{chance_of, roll_needed};
+use super::{Event, Fight, Fuzion, Mode};
+use crate::battle::Observer;
+use crate::field::{Pos, Storage, Tiling};
 use crate::input::Percent;
 use crate::scenario::Tactics;
 use crate::tactics::{Fighting, Reach};
@@ -20,11 +20,11 @@ fn dice_needed(damage: i32, weapon: &Weapon, modifier: i32, cover: Percent) -> i
     (2 * (before_cover - modifier) + weapon.halves - 1).div_euclid(weapon.halves)
 }
 
-impl<L: Log> Fight<'_, L> {
+impl<S: Storage, O: Observer<Event>> Fight<'_, S, O> {
     /// About how many War Hits one hit takes.
     #[inline(always)]
     pub(super) fn expected_loss(&self, target: usize, weapon: &Weapon, modifier: i32, cover: Percent) -> f32 {
-        let (victim, scaled) = (&self.pieces[target], &self.pieces[target].state.scaled);
+        let (victim, scaled) = (&self.state.pieces[target], &self.state.pieces[target].own.scaled);
         let defense = scaled.defense + self.fortification(target);
         let mut needed = [scaled.hits + defense, ((scaled.hits + 1) >> 1) + defense];
         if cover.0 > 0 || weapon.halves != 2 {
@@ -38,7 +38,7 @@ impl<L: Log> Fight<'_, L> {
     /// The War Hits that an attack is expected to take.
     #[inline(always)]
     pub(super) fn worth(&self, id: usize, target: usize, mode: Mode, weapon: &Weapon, distance: i32) -> f32 {
-        let modifier = if weapon.is_scaled { 0 } else { self.pieces[id].state.scaled.modifier };
+        let modifier = if weapon.is_scaled { 0 } else { self.state.pieces[id].own.scaled.modifier };
         let cover = if mode == Mode::Ranged && self.plan.map.has_shelter {
             self.terrain_under(target).cover
         } else {
@@ -54,7 +54,7 @@ impl<L: Log> Fight<'_, L> {
 
     #[inline(never)]
     fn harm_by_magic(&self, id: usize, target: usize, distance: i32) -> f32 {
-        let has_other_means = self.pieces[id].has_heroes || self.card(id).soldier.presence > 0;
+        let has_other_means = self.state.pieces[id].has_heroes || self.card(id).soldier.presence > 0;
         let spell = self.usable(id, Mode::Magic).filter(|spell| distance <= spell.hexes);
         spell.map_or(0.0, |spell| self.worth(id, target, Mode::Magic, spell, distance)).max(if has_other_means {
             0.001
@@ -70,22 +70,24 @@ impl<L: Log> Fight<'_, L> {
 
     /// A mob takes the nearest; others, the one that it would cost the most.
     pub(super) fn rank_by_loss(&self, id: usize, target: usize, loss: f32) -> u64 {
-        match self.pieces[id].tactics {
+        match self.state.pieces[id].tactics {
             Tactics::Blunt => (1 << 20) - self.distance(id, target) as u64,
-            _ => u64::from((loss / self.pieces[target].health as f32 * Fuzion::menace(self, target)).to_bits()) + 1,
+            _ => {
+                u64::from((loss / self.state.pieces[target].health as f32 * Fuzion::menace(self, target)).to_bits()) + 1
+            }
         }
     }
 }
 
 impl Fighting for Fuzion {
     #[inline(always)]
-    fn reach<L: Log>(fight: &Fight<'_, L>, id: usize) -> Reach {
+    fn reach<S: Storage, O: Observer<Event>>(fight: &Fight<'_, S, O>, id: usize) -> Reach {
         let card = fight.card(id);
-        if card.is_limited { card.reach_with(fight.pieces[id].state.spent) } else { card.reach }
+        if card.is_limited { card.reach_with(fight.state.pieces[id].own.spent) } else { card.reach }
     }
 
     #[inline(always)]
-    fn harm<L: Log>(fight: &Fight<'_, L>, id: usize, target: usize, distance: i32) -> f32 {
+    fn harm<S: Storage, O: Observer<Event>>(fight: &Fight<'_, S, O>, id: usize, target: usize, distance: i32) -> f32 {
         let harm = if distance == 1 {
             let charge = fight.usable(id, Mode::Charge).filter(|_| fight.could_charge(id, target));
             let weapon = charge.or(fight.usable(id, Mode::Melee));
@@ -102,13 +104,13 @@ impl Fighting for Fuzion {
     }
 
     #[inline(always)]
-    fn menace<L: Log>(fight: &Fight<'_, L>, id: usize) -> f32 {
+    fn menace<S: Storage, O: Observer<Event>>(fight: &Fight<'_, S, O>, id: usize) -> f32 {
         // Against an evade of 7, which is middling.
-        fight.pieces[id].state.scaled.menace * chance_of(roll_needed(17, fight.av(id)))
+        fight.state.pieces[id].own.scaled.menace * chance_of(roll_needed(17, fight.av(id)))
     }
 
     /// A unit that is forced back into an enemy is destroyed, and one struck from the side cannot strike back.
-    fn vantage<L: Log>(fight: &Fight<'_, L>, from: Pos, target: usize) -> f32 {
+    fn vantage<S: Storage, O: Observer<Event>>(fight: &Fight<'_, S, O>, from: Pos, target: usize) -> f32 {
         let is_unanswered =
             Tiling::Hex.distance(fight.hex_ahead(target), from) > 0 && fight.faced_enemy(target).is_some();
         1.0 + if from == fight.hex_behind(target) { 0.6 } else { 0.0 } + if is_unanswered { 0.2 } else { 0.0 }
@@ -116,14 +118,18 @@ impl Fighting for Fuzion {
 
     /// Damage does not add up, so a second blow in one phase is often wasted; and so is a charge on spears.
     #[inline(always)]
-    fn focus<L: Log>(fight: &Fight<'_, L>, id: usize, target: usize) -> f32 {
-        let is_engaged = fight.standing_around(fight.pieces[target].pos, fight.pieces[id].side()) != 0;
+    fn focus<S: Storage, O: Observer<Event>>(fight: &Fight<'_, S, O>, id: usize, target: usize) -> f32 {
+        let is_engaged = fight.standing_around(fight.state.pieces[target].pos, fight.state.pieces[id].side()) != 0;
         let meets_spears = fight.card(target).keys.spear && fight.usable(id, Mode::Charge).is_some();
         (if is_engaged { ENGAGED_WORTH } else { 1.0 }) * if meets_spears { SPEARS_WORTH } else { 1.0 }
     }
 
     /// Melee is simultaneous, so only a charge is a first strike.
-    fn gains_by_first_strike<L: Log>(fight: &Fight<'_, L>, striker: usize, other: usize) -> bool {
+    fn gains_by_first_strike<S: Storage, O: Observer<Event>>(
+        fight: &Fight<'_, S, O>,
+        striker: usize,
+        other: usize,
+    ) -> bool {
         fight.usable(striker, Mode::Charge).is_some() || fight.usable(other, Mode::Charge).is_some()
     }
 }

@@ -1,23 +1,22 @@
 //! Magic and fear.
 
-use super::card::Weapon;
+use super::card::{FEAR_RANGE, Weapon};
 use super::damage::{Blow, Effect};
-use super::{Fight, Fuzion, Mode, PRESENCE};
-use crate::battle::Log;
+use super::{Event, Fight, Fuzion, Mode, PRESENCE};
+use crate::battle::Observer;
 use crate::dice::Dice;
-use crate::field::Pos;
+use crate::field::{Pos, Storage};
 use crate::input::Percent;
 use crate::scenario::Tactics;
 
-pub const FEAR_RANGE: i32 = 3;
 /// A presence roll this far above a unit's resistance routs it.
 const ROUT_MARGIN: i32 = 30;
 
-impl<L: Log> Fight<'_, L> {
+impl<S: Storage, O: Observer<Event>> Fight<'_, S, O> {
     /// A unit's spell and fear attack, and one or the other from each character with it.
     #[inline(never)]
     pub(super) fn cast(&mut self, id: usize) {
-        let (rules, modifier): (&Fuzion, i32) = (self.rules, self.pieces[id].state.scaled.modifier);
+        let (rules, modifier): (&Fuzion, i32) = (self.rules, self.state.pieces[id].own.scaled.modifier);
         if self.frighten(id, None, self.card(id).soldier.presence) {
             self.note_use(id, PRESENCE | crate::battle::Used::ACTED);
         }
@@ -29,7 +28,7 @@ impl<L: Log> Fight<'_, L> {
             self.blast(id, None, target, spell, modifier);
         }
         for &hero in self.heroes_with(id) {
-            let (soldier, state) = (&rules.heroes[hero], self.record.heroes[hero]);
+            let (soldier, state) = (&rules.heroes[hero], self.state.heroes[hero]);
             let spell = soldier
                 .weapon(Mode::Magic)
                 .filter(|spell| state.can_act() && spell.uses.is_none_or(|uses| state.spent[0] < uses));
@@ -45,8 +44,9 @@ impl<L: Log> Fight<'_, L> {
 
     /// Spells go in any direction. A sensible caster does not waste one on a unit that it cannot shake.
     fn spell_target(&mut self, id: usize, spell: &Weapon, modifier: i32) -> Option<usize> {
-        let (from, is_careful) = (self.pieces[id].pos, self.pieces[id].tactics != Tactics::Blunt);
-        let intended = self.pieces[id].state.turn.target.filter(|_| self.pieces[id].aim != crate::battle::Aim::Best);
+        let (from, is_careful) = (self.state.pieces[id].pos, self.state.pieces[id].tactics != Tactics::Blunt);
+        let intended =
+            self.state.pieces[id].own.turn.target.filter(|_| self.state.pieces[id].aim != crate::battle::Aim::Best);
         let rank =
             |fight: &Self, target: usize, pos: Pos| match fight.expected_loss(target, spell, modifier, Percent(0)) {
                 loss if !fight.in_range(from, pos, spell.hexes)
@@ -57,7 +57,7 @@ impl<L: Log> Fight<'_, L> {
                 _ if intended == Some(target as u32) => u32::MAX.into(),
                 loss => fight.rank_by_loss(id, target, loss),
             };
-        self.best_near(self.pieces[id].enemy(), from, spell.hexes, rank).map(|(_, target)| target)
+        self.best_near(self.state.pieces[id].enemy(), from, spell.hexes, rank).map(|(_, target)| target)
     }
 
     /// A unit has one damaging attack, so it casts unless a blow at the enemy in front would do more.
@@ -68,44 +68,34 @@ impl<L: Log> Fight<'_, L> {
         self.faced_enemy(id).is_none_or(|ahead| worth(Mode::Magic, target) >= worth(Mode::Melee, ahead))
     }
 
-    fn caster_name(&self, id: usize, hero: Option<usize>) -> String {
-        hero.map_or_else(|| self.name(id), |hero| self.hero_name(hero).into())
-    }
-
     fn blast(&mut self, id: usize, hero: Option<usize>, target: usize, spell: &Weapon, modifier: i32) {
-        let side = self.pieces[id].side();
-        let dice = spell.dice.roll(1, &mut self.blows[side]) as i32;
+        let side = self.state.pieces[id].side();
+        let dice = spell.dice.roll(1, &mut self.dice.attack_rng[side]) as i32;
         self.announce_phase();
-        self.tell(|fight| format!("  {} casts a spell at {}.", fight.caster_name(id, hero), fight.name(target)));
+        self.emit(|_| Event::CastSpell { unit: id, hero, target });
         self.note_attack(side, false);
         self.land(target, spell, (dice, 0), modifier, Percent(0));
     }
 
     /// A fear attack on the least resistant enemy near. False if there is none.
     fn frighten(&mut self, id: usize, hero: Option<usize>, presence: i32) -> bool {
-        let from = self.pieces[id].pos;
+        let from = self.state.pieces[id].pos;
         let rank = |fight: &Self, target: usize, pos: Pos| {
             u64::from(fight.in_range(from, pos, FEAR_RANGE)) * (1 << 20) * 2
-                / (2 + fight.pieces[target].state.scaled.resistance as u64)
+                / (2 + fight.state.pieces[target].own.scaled.resistance as u64)
         };
         let Some((_, target)) =
-            (presence > 0).then(|| self.best_near(self.pieces[id].enemy(), from, FEAR_RANGE, rank)).flatten()
+            (presence > 0).then(|| self.best_near(self.state.pieces[id].enemy(), from, FEAR_RANGE, rank)).flatten()
         else {
             return false;
         };
         let (roll, resistance) =
-            (Dice::d6(presence).roll(&mut self.nerve), self.pieces[target].state.scaled.resistance);
+            (Dice::d6(presence).roll(&mut self.dice.morale_rng), self.state.pieces[target].own.scaled.resistance);
         self.announce_phase();
-        self.tell(|fight| {
-            format!(
-                "  {} menaces {}: {presence}d6 rolls {roll} against resistance {resistance}.",
-                fight.caster_name(id, hero),
-                fight.name(target)
-            )
-        });
+        self.emit(|_| Event::Menaced { unit: id, hero, target, presence, roll, resistance });
         if roll >= resistance {
             let effect = if roll >= resistance + ROUT_MARGIN { Effect::Panic } else { Effect::Fright };
-            self.scratch.blows.push(Blow { target: target as u32, effect });
+            self.workspace.own.blows.push(Blow { target: target as u32, effect });
         }
         true
     }

@@ -5,30 +5,35 @@ mod card;
 mod characters;
 mod damage;
 mod describe;
+mod event;
 mod fields;
 mod judgement;
 mod magic;
 mod movement;
+mod now;
+mod rolls;
 mod scaling;
 mod turn;
 mod unused;
 mod withdrawal;
 
 use card::{Card, Soldier};
+pub use event::{AttackPhase, Cohesion, Event, ToHit};
 use fields::{HeroKeys, HouseKeys, SideKeys, UnitKeys};
 use scaling::Scaled;
 
 use super::book::read_all;
 use super::{Book, Stat};
-use crate::battle::{Battle, Log, Piece, Plan, Profile, Recruit, Rules, Used, Verdict};
-use crate::field::{Pos, Tiling};
+use crate::battle::{Battle, Observer, Piece, Plan, Profile, Recruit, Rules, Used, Verdict};
+use crate::field::{Pos, Storage, Tiling};
 use crate::input::{Problem, Problems, Read};
 use crate::scenario::Setup;
 
 const LARGEST_UNIT: i32 = 1_000;
 
 /// The ways in which a unit does damage.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Mode {
     Magic,
     Ranged,
@@ -46,6 +51,7 @@ impl Mode {
 const PRESENCE: u32 = Mode::Melee.bit() << 1;
 const SET_SPEARS: u32 = PRESENCE << 1;
 
+#[derive(Debug)]
 pub struct Fuzion {
     cards: Vec<Card>,
     heroes: Vec<Soldier>,
@@ -76,7 +82,7 @@ struct Turn {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct State {
+pub struct PieceState {
     scaled: Scaled,
     experience: i32,
     turn: Turn,
@@ -93,36 +99,37 @@ pub struct State {
 }
 
 #[derive(Default)]
-pub struct Scratch {
+pub struct Workspace {
     /// The standing units of both sides, as this turn found them.
     actors: Vec<u32>,
     /// What the present phase has rolled, to be resolved at its end.
     blows: Vec<damage::Blow>,
-    is_withdrawing: [bool; 2],
-    /// The present phase, until the log has named it.
-    heading: Option<&'static str>,
+
+    /// The present phase, until the observer has been told of it.
+    unannounced: Option<AttackPhase>,
 }
 
-type Fight<'a, L> = Battle<'a, Fuzion, L>;
+type Fight<'a, S, O> = Battle<'a, Fuzion, S, O>;
 
-impl<'a, L: Log> Fight<'a, L> {
+impl<'a, S: Storage, O: Observer<Event>> Fight<'a, S, O> {
     /// A unit's weapon, unless it has none or has used it up.
     #[inline(always)]
     fn usable(&self, id: usize, mode: Mode) -> Option<&'a card::Weapon> {
-        self.card(id).usable(mode, &self.pieces[id].state.spent)
+        self.card(id).usable(mode, &self.state.pieces[id].own.spent)
     }
 
     #[inline(always)]
     fn turn(&mut self, id: usize) -> &mut Turn {
-        &mut self.pieces[id].state.turn
+        &mut self.state.pieces[id].own.turn
     }
 }
 
 impl Rules for Fuzion {
     const TILING: Tiling = Tiling::Hex;
     type Card = Card;
-    type State = State;
-    type Scratch = Scratch;
+    type PieceState = PieceState;
+    type Workspace = Workspace;
+    type Event = Event;
 
     fn cards(&self) -> &[Card] {
         &self.cards
@@ -141,10 +148,10 @@ impl Rules for Fuzion {
         }
     }
 
-    fn enlist(&self, entry: usize, count: i32, experience: Option<i32>) -> Recruit<State> {
+    fn enlist(&self, entry: usize, count: i32, experience: Option<i32>) -> Recruit<PieceState> {
         let experience = experience.unwrap_or(0);
         let (scaled, war_hits) = Scaled::new(&self.cards[entry], count, experience, self.house.body_per_war_hit);
-        let state = State {
+        let state = PieceState {
             scaled,
             experience,
             turn: Turn::default(),
@@ -155,20 +162,22 @@ impl Rules for Fuzion {
             last_engaged: (0, -1),
             pinned_turns: 0,
         };
-        Recruit { health: war_hits, men: count, state }
+        Recruit { health: war_hits, men: count, own: state }
     }
 
-    fn begin<L: Log>(battle: &mut Fight<'_, L>) {
-        battle.scratch.is_withdrawing = [false; 2];
+    fn begin<S: Storage, O: Observer<Event>>(battle: &mut Fight<'_, S, O>) {
+        if battle.plan.now.is_some() {
+            battle.decide_to_withdraw();
+        }
     }
 
     #[inline]
-    fn play_round<L: Log>(battle: &mut Fight<'_, L>) {
+    fn play_round<S: Storage, O: Observer<Event>>(battle: &mut Fight<'_, S, O>) {
         battle.play_turn();
     }
 
     fn experience(&self, piece: &Piece<'_, Self>, verdict: Verdict) -> i32 {
-        piece.state.experience + i32::from(matches!(verdict, Verdict::Victory | Verdict::OverwhelmingVictory))
+        piece.own.experience + i32::from(matches!(verdict, Verdict::Victory | Verdict::OverwhelmingVictory))
     }
 }
 

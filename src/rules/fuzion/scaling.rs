@@ -44,7 +44,7 @@ impl Scaled {
             hits: given.hits.unwrap_or(5 * soldier.physical + modifier),
             resistance: given.resistance.unwrap_or(3 * soldier.mental + resistance),
             cbr,
-            falters: 1.0 - super::attack::chance_of((cbr + 1).clamp(4, 18)),
+            falters: 1.0 - super::rolls::chance_of((cbr + 1).clamp(4, 18)),
         };
         (scaled, given.war_hits.unwrap_or((count * soldier.physical / body_per_war_hit).max(1)))
     }

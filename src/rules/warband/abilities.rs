@@ -1,9 +1,9 @@
 //! Breath and fear, and the choice between an ability and an attack.
 
 use super::fields::{Ability, Deed, Morale};
-use super::{Fight, Warband};
-use crate::battle::{Log, Occupant, Orders, routed};
-use crate::field::{Pos, Tiling};
+use super::{Event, Fight, Warband};
+use crate::battle::{Observer, Occupant, Orders, routed};
+use crate::field::{Pos, Storage, Tiling};
 use crate::scenario::Tactics;
 use crate::tactics::{Fighting, Reach};
 
@@ -28,27 +28,27 @@ pub enum Otherwise {
     Nothing,
 }
 
-impl<L: Log> Fight<'_, L> {
+impl<S: Storage, O: Observer<Event>> Fight<'_, S, O> {
     /// Moves and uses an ability, if the unit prefers one or one does more than it would `otherwise`. Gives the steps spent.
     #[inline(always)]
     pub(super) fn use_ability(&mut self, id: usize, reach: Reach, otherwise: Otherwise) -> Option<i32> {
         let has_any =
             self.card(id).abilities & (Ability::Breath.bit() | Ability::Fear.bit() | Ability::Healing.bit()) != 0;
-        let is_leaving = matches!(self.pieces[id].orders, Orders::Escape(_));
+        let is_leaving = matches!(self.state.pieces[id].orders, Orders::Escape(_));
         if has_any && !is_leaving { self.choose_ability(id, reach, otherwise) } else { None }
     }
 
     #[inline(never)]
     fn choose_ability(&mut self, id: usize, reach: Reach, otherwise: Otherwise) -> Option<i32> {
-        let (card, piece) = (self.card(id), self.pieces[id]);
+        let (card, piece) = (self.card(id), self.state.pieces[id]);
         let near = |radar: usize, range: i32| {
-            self.radars[radar].within(Tiling::Square, piece.pos, reach.steps + range).map(|pos| self.at(pos).id())
+            self.index.radars[radar].within(Tiling::Square, piece.pos, reach.steps + range).map(|pos| self.at(pos).id())
         };
         let has_victim = card.abilities & (Ability::Breath.bit() | Ability::Fear.bit()) != 0
             && near(piece.enemy(), 2).chain(near(routed(piece.enemy()), 2)).next().is_some();
         let has_patient = self.healing(id).is_some_and(|healing| {
             let mut friends = near(piece.side(), healing.range);
-            healing.area > 1 || friends.any(|friend| self.pieces[friend].health < self.most_health(friend))
+            healing.area > 1 || friends.any(|friend| self.state.pieces[friend].health < self.most_health(friend))
         });
         if !has_victim && !has_patient {
             return None;
@@ -80,7 +80,7 @@ impl<L: Log> Fight<'_, L> {
             may_choose.then(|| best(&[Deed::Breath, Deed::Fear, Deed::Heal], attack_worth.unwrap_or(0.0)))?
         })?;
         self.go(id, way);
-        self.state(id).acted_in = self.round as u16;
+        self.own(id).acted_in = self.state.round as u16;
         match action {
             Action::Breathe(direction) => self.breathe(id, direction),
             Action::Frighten(target) => self.frighten(id, target),
@@ -94,7 +94,7 @@ impl<L: Log> Fight<'_, L> {
         let worth = |fight: &Self, enemy: usize| {
             fight.weighted(enemy, Warband::harm(fight, id, enemy, fight.distance(id, enemy).min(reach.range)).max(0.0))
         };
-        let (from, enemy) = (self.pieces[id].pos, self.pieces[id].enemy());
+        let (from, enemy) = (self.state.pieces[id].pos, self.state.pieces[id].enemy());
         let rank = |fight: &Self, enemy: usize, _| u64::from(worth(fight, enemy).to_bits()) + 1;
         let target =
             target.or_else(|| self.best_near(enemy, from, reach.steps + reach.range, rank).map(|(_, enemy)| enemy))?;
@@ -103,7 +103,7 @@ impl<L: Log> Fight<'_, L> {
 
     /// Harm to a unit that decides the battle counts for more, and harm to one that has routed for less.
     fn weighted(&self, target: usize, harm: f32) -> f32 {
-        let piece = &self.pieces[target];
+        let piece = &self.state.pieces[target];
         harm * if piece.is_prize {
             3.0
         } else if piece.is_standing() {
@@ -115,12 +115,12 @@ impl<L: Log> Fight<'_, L> {
 
     /// The best use of an ability from a square, and its worth in health.
     fn best_use(&mut self, id: usize, deed: Deed, from: Pos) -> Option<(f32, Action)> {
-        let (card, side) = (self.card(id), self.pieces[id].side());
+        let (card, side) = (self.card(id), self.state.pieces[id].side());
         let rank = |worth: f32| u64::from(worth.max(0.0).to_bits());
         let worth = |rank: u64| f32::from_bits(rank as u32);
         match deed {
             Deed::Breath if card.has(Ability::Breath) => {
-                let is_enemy = |step: Pos| self.cells.beside(from, step).is(Occupant::of_side(side ^ 1));
+                let is_enemy = |step: Pos| self.index.cells.beside(from, step).is(Occupant::of_side(side ^ 1));
                 let aims =
                     |(direction, &step): (usize, &Pos)| u8::from(is_enemy(step) | is_enemy(step * 2)) << direction;
                 let lines = Tiling::Square.directions().iter().enumerate().map(aims).sum();
@@ -142,7 +142,7 @@ impl<L: Log> Fight<'_, L> {
                     if in_range(fight, friend, pos) { rank(fight.healing_worth(id, friend, healing)) } else { 0 }
                 });
                 let own = rank(self.healing_worth(id, id, healing));
-                let takes_friend = |&(best, _): &(u64, usize)| best > own || (best == own && self.whim.coin());
+                let takes_friend = |&(best, _): &(u64, usize)| best > own || (best == own && self.dice.tie_rng.coin());
                 let (best, target) = friend.filter(takes_friend).unwrap_or((own, id));
                 Some((worth(best), Action::Heal(target)))
             }
@@ -158,33 +158,28 @@ impl<L: Log> Fight<'_, L> {
     }
 
     fn breath_worth(&self, id: usize, from: Pos, direction: Pos) -> f32 {
-        let is_friend = |other: usize| self.pieces[other].side == self.pieces[id].side;
-        if self.pieces[id].tactics != Tactics::Blunt && self.in_breath(id, from, direction).any(is_friend) {
+        let is_friend = |other: usize| self.state.pieces[other].side == self.state.pieces[id].side;
+        if self.state.pieces[id].tactics != Tactics::Blunt && self.in_breath(id, from, direction).any(is_friend) {
             return 0.0;
         }
         let harm = |enemy: usize| {
-            self.weighted(enemy, (self.pieces[enemy].health as f32 * MEAN_BREATH).max(1.0) + self.rout_worth(enemy))
+            self.weighted(
+                enemy,
+                (self.state.pieces[enemy].health as f32 * MEAN_BREATH).max(1.0) + self.rout_worth(enemy),
+            )
         };
         self.in_breath(id, from, direction).filter(|&other| !is_friend(other)).map(harm).sum()
     }
 
     fn breathe(&mut self, id: usize, direction: Pos) {
-        let side = self.pieces[id].side();
-        let struck: Vec<usize> = self.in_breath(id, self.pieces[id].pos, direction).collect();
+        let side = self.state.pieces[id].side();
+        let struck: Vec<usize> = self.in_breath(id, self.state.pieces[id].pos, direction).collect();
         self.note_use(id, Ability::Breath.bit());
         for &victim in &struck {
-            let ((roll, luck), health) = (self.blows[side].die_and_luck(5), self.pieces[victim].health);
+            let ((roll, luck), health) = (self.dice.attack_rng[side].die_and_luck(5), self.state.pieces[victim].health);
             let slain = (health * roll + 19) / 20;
-            self.tell(|fight| {
-                format!(
-                    "{} breathes on {}: 1d5 = {roll}, so {}% of {health} = {slain} slain, {} left.",
-                    fight.name(id),
-                    fight.name(victim),
-                    5 * roll,
-                    health - slain
-                )
-            });
-            self.note_attack(side, self.pieces[victim].side() != side);
+            self.emit(|_| Event::Breathed { unit: id, target: victim, roll, slain, left: health - slain });
+            self.note_attack(side, self.state.pieces[victim].side() != side);
             self.suffer_attack(victim, slain, luck);
         }
         self.follow_through(id, struck.len() as i32, &struck);
@@ -192,8 +187,8 @@ impl<L: Log> Fight<'_, L> {
 
     /// A step of morale is worth about a tenth of a unit, and the last steps much more.
     fn fear_worth(&self, target: usize) -> f32 {
-        let (card, piece) = (self.card(target), &self.pieces[target]);
-        let step = match piece.state.morale {
+        let (card, piece) = (self.card(target), &self.state.pieces[target]);
+        let step = match piece.own.morale {
             _ if card.is_steady => 0.0,
             Morale::Miserable => 1.0,
             Morale::Poor | Morale::Fair => 0.3,
@@ -204,7 +199,7 @@ impl<L: Log> Fight<'_, L> {
 
     fn frighten(&mut self, id: usize, target: usize) {
         self.note_use(id, Ability::Fear.bit());
-        self.tell(|fight| format!("{} terrifies {}.", fight.name(id), fight.name(target)));
+        self.emit(|_| Event::Terrified { unit: id, target });
         self.check_against_fear(target);
     }
 }

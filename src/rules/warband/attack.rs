@@ -4,10 +4,11 @@ use std::hint::select_unpredictable;
 
 use super::blow::{Blow, HOME_BONUS, sheltered};
 use super::card::{Card, Power};
+use super::event::{Roll, Shock, StrikeKind};
 use super::fields::{Ability, Rating};
-use super::{Fight, HOME_TERRAIN, Warband};
-use crate::battle::{Log, Piece, Used};
-use crate::field::{Pos, Tiling};
+use super::{Event, Fight, HOME_TERRAIN, Warband};
+use crate::battle::{Observer, Piece, Used};
+use crate::field::{Pos, Storage, Tiling};
 use crate::input::Percent;
 
 /// More than any unit's health can stand, and little enough that the formula cannot overflow.
@@ -29,19 +30,23 @@ pub fn area_around(centre: Pos, area: i32) -> impl Iterator<Item = Pos> {
     (-radius..=radius).flat_map(move |y| (y.abs() - radius..=radius - y.abs()).map(move |x| centre + Pos::new(x, y)))
 }
 
-impl<'a, L: Log> Fight<'a, L> {
+impl<'a, S: Storage, O: Observer<Event>> Fight<'a, S, O> {
     /// A unit's attack, unless it has none or has used it up.
     #[inline(always)]
     pub(super) fn attack_power(&self, id: usize) -> Option<&'a Power> {
         let card = self.card(id);
-        card.attack.as_ref().filter(|_| card.uses.is_none_or(|uses| i32::from(self.pieces[id].state.attacks) < uses))
+        card.attack
+            .as_ref()
+            .filter(|_| card.uses.is_none_or(|uses| i32::from(self.state.pieces[id].own.attacks) < uses))
     }
 
     #[inline(always)]
     pub(super) fn roll_rating(&mut self, id: usize, power: &Power) -> i32 {
         match power {
-            Power::Rating(rating) => rating.at(self.pieces[id].health),
-            Power::Rolled(dice, halves) => dice.roll(&mut self.blows[self.pieces[id].side()]) * halves / 2,
+            Power::Rating(rating) => rating.at(self.state.pieces[id].health),
+            Power::Rolled(dice, halves) => {
+                dice.roll(&mut self.dice.attack_rng[self.state.pieces[id].side()]) * halves / 2
+            }
         }
         .max(1)
     }
@@ -50,20 +55,20 @@ impl<'a, L: Log> Fight<'a, L> {
     #[inline(always)]
     fn draw_weapon(&mut self, id: usize) -> Option<i32> {
         let power = self.attack_power(id)?;
-        self.state(id).attacks = self.pieces[id].state.attacks.wrapping_add(1);
+        self.own(id).attacks = self.state.pieces[id].own.attacks.wrapping_add(1);
         Some(self.roll_rating(id, power))
     }
 
     /// What stands between an attack from `distance` and its target, flanking apart.
     #[inline(always)]
     pub(super) fn blow(&self, id: usize, target: usize, distance: i32) -> Blow {
-        let blow = Blow::new(&self.pieces[id], self.card(id), &self.pieces[target]);
+        let blow = Blow::new(&self.state.pieces[id], self.card(id), &self.state.pieces[target]);
         if self.rules.has_terrain { self.on_terrain(blow, id, target, distance) } else { blow }
     }
 
     #[inline(always)]
     fn on_terrain(&self, blow: Blow, id: usize, target: usize, distance: i32) -> Blow {
-        let (victim, terrain) = (&self.pieces[target], self.terrain_under(target));
+        let (victim, terrain) = (&self.state.pieces[target], self.terrain_under(target));
         Blow {
             dealt: blow.dealt + 2 * HOME_BONUS * i32::from(self.is_home_to(id, victim.pos)),
             taken: sheltered(blow.taken, self.is_home_to(target, victim.pos), terrain.fortification[victim.side()]),
@@ -74,7 +79,7 @@ impl<'a, L: Log> Fight<'a, L> {
 
     #[inline(always)]
     fn is_home_to(&self, id: usize, pos: Pos) -> bool {
-        self.card(id).home_terrain >> self.cells.kind(pos) & 1 == 1
+        self.card(id).home_terrain >> self.index.cells.kind(pos) & 1 == 1
     }
 
     /// The quarters of its defense that a target keeps against an attack from a square.
@@ -93,7 +98,7 @@ impl<'a, L: Log> Fight<'a, L> {
     /// The attack of a unit that has nothing special about it.
     #[inline(always)]
     pub(super) fn plain_attack(&mut self, id: usize, card: &Card, rating: &Rating, target: usize) {
-        let rating = rating.at(self.pieces[id].health).max(1);
+        let rating = rating.at(self.state.pieces[id].health).max(1);
         let slain = match self.rules.has_terrain || card.has(Ability::Magical) {
             false => self.strike(id, card, target, rating, Force::Plain),
             true => self.strike_with(id, target, rating, Force::Swarm(0)),
@@ -105,30 +110,32 @@ impl<'a, L: Log> Fight<'a, L> {
     pub(super) fn attack(&mut self, id: usize, target: usize, helpers: i32) {
         self.tend(id, true);
         let Some(rating) = self.draw_weapon(id) else { return };
-        let (card, side) = (self.card(id), self.pieces[id].side);
-        if card.area == 1 && !self.pieces[id].has_heroes {
+        let (card, side) = (self.card(id), self.state.pieces[id].side);
+        if card.area == 1 && !self.state.pieces[id].has_heroes {
             let slain = self.strike_with(id, target, rating, Force::Swarm(helpers));
             return self.follow_through(id, slain, &[target]);
         }
         let assists = self.assist(id, target);
         let rating = assists.iter().fold(rating, |rating, assist| (rating + assist.bonus).min(HIGHEST_RATING));
-        let mut struck = std::mem::take(&mut self.scratch.struck);
-        let is_struck = |&other: &usize| other != id && !(card.selective && self.pieces[other].side == side);
+        let mut struck = std::mem::take(&mut self.workspace.own.struck);
+        let is_struck = |&other: &usize| other != id && !(card.selective && self.state.pieces[other].side == side);
         struck.clear();
         struck.extend(
-            area_around(self.pieces[target].pos, card.area).filter_map(|pos| self.piece_at(pos)).filter(is_struck),
+            area_around(self.state.pieces[target].pos, card.area)
+                .filter_map(|pos| self.piece_at(pos))
+                .filter(is_struck),
         );
-        self.whim.shuffle(&mut struck);
+        self.dice.tie_rng.shuffle(&mut struck);
         let slain = struck.iter().map(|&victim| self.strike_with(id, victim, rating, Force::Swarm(helpers))).sum();
         assists.into_iter().for_each(|assist| self.pay_for_assist(id, assist));
         self.follow_through(id, slain, &struck);
-        self.scratch.struck = struck;
+        self.workspace.own.struck = struck;
     }
 
     /// The morale event of an attack that slew nobody, and the answers of those who were struck.
     #[inline(always)]
     pub(super) fn follow_through(&mut self, id: usize, slain: i32, struck: &[usize]) {
-        self.suffer_many(id, u32::from(slain == 0), || "it slew nobody".into());
+        self.suffer_many(id, u32::from(slain == 0), Shock::SlewNobody);
         for &victim in struck {
             if self.card(victim).answers {
                 self.answer(victim, id);
@@ -140,8 +147,8 @@ impl<'a, L: Log> Fight<'a, L> {
     #[inline(never)]
     fn answer(&mut self, id: usize, attacker: usize) {
         let card = self.card(id);
-        if card.is_war_devil && self.pieces[id].is_on_field() {
-            self.suffer(attacker, "the war devil still stands");
+        if card.is_war_devil && self.state.pieces[id].is_on_field() {
+            self.suffer(attacker, Shock::WarDevil);
         }
         if card.has(Ability::Counter) {
             self.counter(id, card, attacker);
@@ -150,7 +157,7 @@ impl<'a, L: Log> Fight<'a, L> {
 
     #[inline(always)]
     fn counter(&mut self, id: usize, card: &Card, target: usize) {
-        let (piece, attacker) = (&self.pieces[id], &self.pieces[target]);
+        let (piece, attacker) = (&self.state.pieces[id], &self.state.pieces[target]);
         let can_answer = piece.is_standing() && attacker.is_on_field() && piece.side != attacker.side;
         if can_answer
             && self.in_range(piece.pos, attacker.pos, card.reach.range)
@@ -172,7 +179,7 @@ impl<'a, L: Log> Fight<'a, L> {
     /// Rolls against one unit. Gives the number slain.
     #[inline(always)]
     fn strike(&mut self, id: usize, card: &Card, target: usize, rating: i32, force: Force) -> i32 {
-        let (striker, victim) = (&self.pieces[id], &self.pieces[target]);
+        let (striker, victim) = (&self.state.pieces[id], &self.state.pieces[target]);
         let (side, health, is_enemy) =
             (striker.side(), victim.health, force == Force::Plain || victim.side != striker.side);
         let mut blow = Blow { quarters: self.defense_kept(striker.pos, victim), ..Blow::new(striker, card, victim) };
@@ -184,10 +191,19 @@ impl<'a, L: Log> Fight<'a, L> {
             Force::Swarm(helpers) => blow = blow.swarmed(helpers),
             Force::Counter => blow.dealt /= 2,
         }
-        let (roll, luck) = self.blows[side].die_and_luck(rating);
+        let (roll, luck) = self.dice.attack_rng[side].die_and_luck(rating);
         let slain = blow.slain(roll);
         let slain = select_unpredictable(slain < health, slain, health);
-        self.tell(|fight| fight.strike_line(id, target, (rating, roll), blow, force == Force::Counter));
+        self.emit(|fight| {
+            let kind = match force {
+                Force::Counter => StrikeKind::Counter,
+                _ if !is_enemy => StrikeKind::FriendlyFire,
+                _ if fight.distance(id, target) > 1 => StrikeKind::Shot,
+                _ => StrikeKind::Melee,
+            };
+            let (roll, is_epic) = (Roll::new(rating, roll, blow), fight.card(target).epic_health.is_some());
+            Event::Struck { unit: id, target, kind, roll, slain, left: health - slain, is_epic }
+        });
         self.note_attack(side, (slain > 0) & is_enemy);
         self.suffer_attack(target, slain, luck);
         slain
@@ -196,7 +212,7 @@ impl<'a, L: Log> Fight<'a, L> {
     /// Applies terrain to a blow, and notes that home terrain or magic has come into play.
     #[inline(always)]
     fn in_special_play(&mut self, blow: Blow, id: usize, target: usize) -> Blow {
-        let pos = self.pieces[target].pos;
+        let pos = self.state.pieces[target].pos;
         for unit in [id, target] {
             self.note_use(unit, if self.is_home_to(unit, pos) { HOME_TERRAIN } else { 0 });
         }

@@ -34,7 +34,7 @@ impl Blow {
     #[inline(always)]
     pub fn new(striker: &Piece<'_, Warband>, card: &Card, victim: &Piece<'_, Warband>) -> Self {
         let defense = &victim.card.defenses[card.defense_faced()];
-        let (dealt, taken) = (2 * DEALT[striker.state.morale as usize], TAKEN[victim.state.morale as usize]);
+        let (dealt, taken) = (2 * DEALT[striker.own.morale as usize], TAKEN[victim.own.morale as usize]);
         Self {
             dealt,
             flat: defense.flat.at(victim.health),

@@ -1,9 +1,8 @@
 //! A unit's and a hero's stats, checked and made ready for play.
 
-use super::events::Resolve;
 use super::fields::{Ability, Deed, Defense, HeroKeys, Morale, Nature, Rating, Speed, Talent, UnitKeys};
-use super::leaders::{LARGEST_WITHOUT_LEADER, Leader};
-use super::morale::Successes;
+use super::odds::{Resolve, Successes};
+use super::state::{LARGEST_WITHOUT_LEADER, Leader};
 use crate::battle::Profile;
 use crate::dice::{Dice, MOST_SIDES};
 use crate::field::Terrain;
@@ -48,6 +47,7 @@ pub struct Healing {
     pub uses: Option<i32>,
 }
 
+#[derive(Debug)]
 pub struct Card {
     pub attack: Option<Power>,
     pub uses: Option<i32>,
@@ -86,6 +86,7 @@ pub struct Card {
     pub keys: UnitKeys,
 }
 
+#[derive(Debug)]
 pub struct HeroCard {
     pub keys: HeroKeys,
     pub rally: Successes,
@@ -319,7 +320,7 @@ impl Card {
         Profile {
             count: self.count,
             largest: LARGEST_UNIT,
-            splinter_size: Some(LARGEST_WITHOUT_LEADER).filter(|_| self.epic_health.is_none()),
+            splinter_size: self.epic_health.is_none().then_some(LARGEST_WITHOUT_LEADER),
             shoots: self.reach.range > 1
                 || (self.attack.is_none() && !self.has(Ability::Fear) && !self.has(Ability::Breath)),
             flies: self.has(Ability::Flying),

@@ -2,16 +2,17 @@
 
 use super::card::{Card, HeroCard, Power};
 use super::fields::{Ability, Nature, Talent};
-use super::leaders::Leader;
+use super::state::Leader;
 use super::{HOME_TERRAIN, PUSH, Warband};
-use crate::battle::{Plan, Used, plural};
+use crate::battle::{Plan, Used};
 use crate::input::Percent;
 use crate::rules::book::{those_that_apply, uses_note};
+use crate::words::plural;
 
 impl Power {
     fn describe(&self, health: i32) -> String {
         match self {
-            Self::Rating(rating) if rating.to_string().contains("per") => {
+            Self::Rating(rating) if rating.depends_on_health() => {
                 format!("{rating} (1d{})", self.usual(health))
             }
             Self::Rating(_) => format!("1d{}", self.usual(health)),

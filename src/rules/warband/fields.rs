@@ -208,6 +208,10 @@ impl Rating {
         Self { flat, ..Self::default() }
     }
 
+    pub fn depends_on_health(self) -> bool {
+        self.per.1 > 0
+    }
+
     fn parse(text: &str) -> Option<Self> {
         let text = text.to_lowercase();
         let number = |text: &str, least: i32, most: i32| {

@@ -5,9 +5,9 @@ use super::blow::{Blow, DEALT};
 use super::card::{Card, LARGEST_UNIT};
 use super::fields::{Ability, Morale};
 use super::morale::ROUT_QUARTERS;
-use super::{Fight, Warband};
-use crate::battle::Log;
-use crate::field::Pos;
+use super::{Event, Fight, Warband};
+use crate::battle::Observer;
+use crate::field::{Pos, Storage};
 use crate::tactics::{Fighting, Reach, lesser};
 
 /// The share of its worth that an attack keeps when it will be countered.
@@ -22,34 +22,34 @@ impl Card {
     }
 }
 
-impl<L: Log> Fight<'_, L> {
+impl<S: Storage, O: Observer<Event>> Fight<'_, S, O> {
     /// The health that an attack takes out of the fight by inciting a rout.
     #[inline(always)]
     pub(super) fn rout_worth(&self, target: usize) -> f32 {
-        let piece = &self.pieces[target];
+        let piece = &self.state.pieces[target];
         if self.card(target).has(Ability::Desperate) {
             0.0
         } else {
-            0.25 * f32::from(ROUT_QUARTERS[piece.state.morale as usize]) * piece.health as f32
+            0.25 * f32::from(ROUT_QUARTERS[piece.own.morale as usize]) * piece.health as f32
         }
     }
 
     #[inline(always)]
     fn harm_to(&self, id: usize, target: usize, rating: i32, distance: i32) -> f32 {
-        let slain = lesser(self.blow(id, target, distance).expected(rating), self.pieces[target].health as f32);
+        let slain = lesser(self.blow(id, target, distance).expected(rating), self.state.pieces[target].health as f32);
         let card = self.card(target);
         let is_countered = card.has(Ability::Counter)
             & (distance <= card.reach.range)
-            & (self.pieces[target].state.morale != Morale::Routed);
+            & (self.state.pieces[target].own.morale != Morale::Routed);
         (slain + self.rout_worth(target)) * if is_countered { COUNTERED } else { 1.0 }
     }
 
     #[inline(never)]
     fn harm_by_any_means(&self, id: usize, target: usize, distance: i32) -> f32 {
         let (card, rating) =
-            (self.card(id), self.attack_power(id).map_or(0, |power| power.usual(self.pieces[id].health)));
+            (self.card(id), self.attack_power(id).map_or(0, |power| power.usual(self.state.pieces[id].health)));
         // Heroes, a swarm, a lucky roll or an ability may hurt what the usual rating cannot.
-        let has_other_means = self.pieces[id].has_heroes
+        let has_other_means = self.state.pieces[id].has_heroes
             || card.hero.is_some()
             || card.has(Ability::Swarming)
             || card.has(Ability::Breath)
@@ -66,11 +66,11 @@ impl<L: Log> Fight<'_, L> {
     fn harm_to_area(&self, id: usize, target: usize, rating: i32, distance: i32) -> f32 {
         let card = self.card(id);
         let (mut harm, mut hits_friends) = (0.0, false);
-        for other in area_around(self.pieces[target].pos, card.area)
+        for other in area_around(self.state.pieces[target].pos, card.area)
             .filter_map(|pos| self.piece_at(pos))
             .filter(|&other| other != id)
         {
-            if self.pieces[other].side == self.pieces[id].side {
+            if self.state.pieces[other].side == self.state.pieces[id].side {
                 hits_friends |= !card.selective;
             } else {
                 harm += self.harm_to(id, other, rating, distance);
@@ -82,7 +82,7 @@ impl<L: Log> Fight<'_, L> {
 
 impl Fighting for Warband {
     #[inline(always)]
-    fn reach<L: Log>(fight: &Fight<'_, L>, id: usize) -> Reach {
+    fn reach<S: Storage, O: Observer<Event>>(fight: &Fight<'_, S, O>, id: usize) -> Reach {
         let card = fight.card(id);
         let range = i32::from(card.has(Ability::Fear) || card.has(Ability::Breath));
         if fight.attack_power(id).is_some() {
@@ -93,27 +93,27 @@ impl Fighting for Warband {
     }
 
     #[inline(always)]
-    fn harm<L: Log>(fight: &Fight<'_, L>, id: usize, target: usize, distance: i32) -> f32 {
+    fn harm<S: Storage, O: Observer<Event>>(fight: &Fight<'_, S, O>, id: usize, target: usize, distance: i32) -> f32 {
         let card = fight.card(id);
-        match card.plain_attack.filter(|_| !fight.pieces[id].has_heroes) {
-            Some(rating) => fight.harm_to(id, target, rating.at(fight.pieces[id].health).max(1), distance),
+        match card.plain_attack.filter(|_| !fight.state.pieces[id].has_heroes) {
+            Some(rating) => fight.harm_to(id, target, rating.at(fight.state.pieces[id].health).max(1), distance),
             None => fight.harm_by_any_means(id, target, distance),
         }
     }
 
     #[inline(always)]
-    fn hurts_anyone<L: Log>(fight: &Fight<'_, L>, id: usize) -> bool {
-        fight.pieces[id].health >= fight.card(id).hurts_anyone_from
+    fn hurts_anyone<S: Storage, O: Observer<Event>>(fight: &Fight<'_, S, O>, id: usize) -> bool {
+        fight.state.pieces[id].health >= fight.card(id).hurts_anyone_from
     }
 
     #[inline(always)]
-    fn menace<L: Log>(fight: &Fight<'_, L>, id: usize) -> f32 {
-        let piece = &fight.pieces[id];
+    fn menace<S: Storage, O: Observer<Event>>(fight: &Fight<'_, S, O>, id: usize) -> f32 {
+        let piece = &fight.state.pieces[id];
         let rating = fight.card(id).attack.as_ref().map_or(1, |power| power.usual(piece.health));
-        (rating * DEALT[piece.state.morale as usize]) as f32
+        (rating * DEALT[piece.own.morale as usize]) as f32
     }
 
-    fn vantage<L: Log>(fight: &Fight<'_, L>, from: Pos, target: usize) -> f32 {
-        1.0 + 0.15 * (4 - fight.defense_kept(from, &fight.pieces[target])) as f32
+    fn vantage<S: Storage, O: Observer<Event>>(fight: &Fight<'_, S, O>, from: Pos, target: usize) -> f32 {
+        1.0 + 0.15 * (4 - fight.defense_kept(from, &fight.state.pieces[target])) as f32
     }
 }

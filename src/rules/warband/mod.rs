@@ -4,33 +4,39 @@ mod abilities;
 mod attack;
 mod blow;
 mod card;
+mod checks;
 mod describe;
-mod events;
+mod event;
 mod fields;
 mod healing;
 mod heroes;
 mod judgement;
 mod leaders;
-mod log;
+
 mod losses;
 mod morale;
+mod now;
+mod odds;
+mod state;
 mod swarm;
 mod turn;
 mod unused;
 
 use blow::Blow;
 use card::{Card, HeroCard};
-use events::Events;
-use fields::{Ability, HeroKeys, HouseKeys, Morale, UnitKeys};
-use leaders::Leader;
+pub use event::{Event, Roll, Shock, StrikeKind};
+use fields::{Ability, HeroKeys, HouseKeys, UnitKeys};
+use state::Events;
+use state::{Leader, PieceState};
 
 use super::book::{NoKeys, read_all};
 use super::{Book, Stat};
-use crate::battle::{Battle, Log, Piece, Plan, Profile, Recruit, Rules};
-use crate::field::Tiling;
+use crate::battle::{Battle, Observer, Piece, Plan, Profile, Recruit, Rules};
+use crate::field::{Storage, Tiling};
 use crate::input::{Percent, Problems, Read};
 use crate::scenario::Setup;
 
+#[derive(Debug)]
 pub struct Warband {
     cards: Vec<Card>,
     heroes: Vec<HeroCard>,
@@ -41,40 +47,22 @@ pub struct Warband {
     longest_swarm_range: i32,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct State {
-    morale: Morale,
-    leader: Leader,
-    /// The house rule's `officer_risk` as a share of 2³⁰, or 0 if it has no officer.
-    officer_odds: u32,
-    officer_hits: u32,
-    events: Events,
-    /// How many of the 25%, 50% and 75% marks, and of the 2:1 and 5:1 ones, it has had.
-    quarters_fallen: u32,
-    outnumbered: u8,
-    raises: u8,
-    /// Attacks and healings made, where they are limited.
-    attacks: u16,
-    healings: u16,
-    /// The last round in which it spent its action, where swarming makes that matter.
-    acted_in: u16,
-}
-
 #[derive(Default)]
-pub struct Scratch {
+pub struct Workspace {
     /// Some unit may have had a morale event since the last checks.
     has_events: bool,
     /// Room for the units that an attack strikes.
     struck: Vec<usize>,
 }
 
-type Fight<'a, L> = Battle<'a, Warband, L>;
+type Fight<'a, S, O> = Battle<'a, Warband, S, O>;
 
 impl Rules for Warband {
     const TILING: Tiling = Tiling::Square;
     type Card = Card;
-    type State = State;
-    type Scratch = Scratch;
+    type PieceState = PieceState;
+    type Workspace = Workspace;
+    type Event = Event;
 
     fn cards(&self) -> &[Card] {
         &self.cards
@@ -84,12 +72,12 @@ impl Rules for Warband {
         self.cards[entry].profile()
     }
 
-    fn enlist(&self, entry: usize, count: i32, experience: Option<i32>) -> Recruit<State> {
+    fn enlist(&self, entry: usize, count: i32, experience: Option<i32>) -> Recruit<PieceState> {
         let card = &self.cards[entry];
         // A veteran's `count` is the health that it kept, though a hero comes back whole.
         let health = card.epic_health.filter(|_| experience.is_none() || card.hero.is_some()).unwrap_or(count);
         let (morale, leader) = (card.morale, card.leader);
-        let state = State {
+        let state = PieceState {
             morale,
             leader,
             officer_odds: if leader == Leader::Officer { losses::officer_odds(self.officer_risk) } else { 0 },
@@ -102,27 +90,34 @@ impl Rules for Warband {
             healings: 0,
             acted_in: 0,
         };
-        Recruit { health, men: health, state }
+        Recruit { health, men: health, own: state }
     }
 
-    fn begin<L: Log>(battle: &mut Fight<'_, L>) {
-        battle.scratch.has_events = false;
+    fn reset(workspace: &mut Workspace) {
+        workspace.has_events = true;
+    }
+
+    fn begin<S: Storage, O: Observer<Event>>(battle: &mut Fight<'_, S, O>) {
+        if battle.plan.now.is_some() {
+            battle.settle_morale();
+        }
         battle.appoint_leaders();
     }
 
     #[inline]
-    fn play_round<L: Log>(battle: &mut Fight<'_, L>) {
+    fn play_round<S: Storage, O: Observer<Event>>(battle: &mut Fight<'_, S, O>) {
         battle.round_of_turns();
     }
 
     #[inline]
     fn wage(&self, piece: &Piece<'_, Self>) -> u32 {
-        card::wage(piece.state.raises)
+        card::wage(piece.own.raises)
     }
 }
 
 impl Book for Warband {
     const NAME: &'static str = "warband";
+    const EPIC_FIELD: Option<&'static str> = Some("health");
     const STARTER: &'static str = include_str!("starter.toml");
     const STARTER_ROSTER: &'static str = include_str!("starter.csv");
     const STATS: &'static [Stat] = &[

@@ -1,35 +1,37 @@
 //! Swarming units, who may join in one attack.
 
-use super::Fight;
 use super::fields::{Ability, Morale};
-use crate::battle::{Log, Orders};
-use crate::field::Tiling;
+use super::{Event, Fight};
+use crate::battle::{Observer, Orders};
+use crate::field::{Storage, Tiling};
 use crate::scenario::Tactics;
 
-impl<L: Log> Fight<'_, L> {
+impl<S: Storage, O: Observer<Event>> Fight<'_, S, O> {
     /// Has the swarming units that can reach `target` join in one attack, if that does more than attacking one by
     /// one. Gives the strongest of them, who strikes, and the number of helpers.
     pub(super) fn gather_swarm(&mut self, id: usize, target: usize) -> (usize, i32) {
-        let (goal, mut swarm) = (self.pieces[target].pos, Vec::new());
-        let is_alone =
-            self.rules.longest_swarm_range == 1 && self.standing_around(goal, self.pieces[id].side()).is_power_of_two();
-        if is_alone || self.pieces[id].tactics == Tactics::Blunt {
+        let (goal, mut swarm) = (self.state.pieces[target].pos, Vec::new());
+        let is_alone = self.rules.longest_swarm_range == 1
+            && self.standing_around(goal, self.state.pieces[id].side()).is_power_of_two();
+        if is_alone || self.state.pieces[id].tactics == Tactics::Blunt {
             return (id, 0);
         }
         let rating = |fight: &Self, unit: usize| {
-            fight.attack_power(unit).map_or(0, |power| power.usual(fight.pieces[unit].health))
+            fight.attack_power(unit).map_or(0, |power| power.usual(fight.state.pieces[unit].health))
         };
-        for pos in self.radars[self.pieces[id].side()].within(Tiling::Square, goal, self.rules.longest_swarm_range) {
+        for pos in
+            self.index.radars[self.state.pieces[id].side()].within(Tiling::Square, goal, self.rules.longest_swarm_range)
+        {
             let (unit, card) = (self.at(pos).id(), self.card(self.at(pos).id()));
-            let is_free = i32::from(self.pieces[unit].state.acted_in) != self.round
-                && self.pieces[unit].state.morale != Morale::Miserable
-                && !matches!(self.pieces[unit].orders, Orders::Escape(_));
+            let is_free = i32::from(self.state.pieces[unit].own.acted_in) != self.state.round
+                && self.state.pieces[unit].own.morale != Morale::Miserable
+                && !matches!(self.state.pieces[unit].orders, Orders::Escape(_));
             swarm.extend(
                 (card.has(Ability::Swarming) && (is_free || unit == id) && self.in_range(pos, goal, card.reach.range))
                     .then_some(unit),
             );
         }
-        self.whim.shuffle(&mut swarm);
+        self.dice.tie_rng.shuffle(&mut swarm);
         let strongest = swarm.iter().copied().max_by_key(|&unit| rating(self, unit)).unwrap_or(id);
         swarm.retain(|&unit| 2 * rating(self, unit) >= rating(self, strongest));
         let expected = |unit: usize, helpers: usize| {
@@ -46,12 +48,10 @@ impl<L: Log> Fight<'_, L> {
             return (id, 0);
         }
         for &unit in &swarm {
-            self.state(unit).acted_in = self.round as u16;
+            self.own(unit).acted_in = self.state.round as u16;
             self.note_use(unit, Ability::Swarming.bit());
             if unit != strongest {
-                self.tell(|fight| {
-                    format!("{} swarms with {}, for +20% damage.", fight.name(unit), fight.name(strongest))
-                });
+                self.emit(|_| Event::Swarmed { unit, striker: strongest });
             }
         }
         (strongest, swarm.len() as i32 - 1)

@@ -3,7 +3,7 @@
 use super::Warband;
 use super::card::Card;
 use super::fields::{Ability, Assist};
-use super::leaders::Leader;
+use super::state::Leader;
 use crate::battle::Plan;
 use crate::input::OneOf;
 use crate::rules::{Owner, UnusedFields};

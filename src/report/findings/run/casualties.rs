@@ -1,11 +1,11 @@
 //! What each army loses, and where.
 
-use crate::analysis::{Losses, Run, SideResult};
+use crate::analysis::{Losses, Run, SideResult, Spread};
 use crate::batch::Histogram;
-use crate::battle::plural;
 use crate::report::chart::{Body, LineChart, MapChart, Mark, Reading, Series, Tone};
 use crate::report::wording::{capital, is_too_few, mean_of, number, thousands, usual_range};
 use crate::report::{Block, Chart, Table};
+use crate::words::plural;
 
 const MOST_STEPS: i64 = 20;
 
@@ -27,11 +27,18 @@ pub fn series_name(army: &SideResult) -> String {
     if army.men.is_some() { army.name.clone() } else { format!("{} (health)", army.name) }
 }
 
+fn to_come(losses: Losses) -> Spread {
+    losses.casualties.less(losses.lost_so_far.unwrap_or(0))
+}
+
 pub fn table(run: &Run) -> Option<Block> {
+    let is_resumed = run.game.lost_so_far().is_some();
     Table::of((0..2).flat_map(|side| parts(&run.sides[side])))
         .column("Army", |part| format!("{}{}", part.army.name, if part.is_epic { ": epic health" } else { "" }))
         .column("Start", |part| thousands(part.losses.start))
         .column(format!("Mean {}", run.system.casualties), |part| mean_of(&part.losses.casualties))
+        .column_if(is_resumed, "So far", |part| thousands(part.losses.lost_so_far.unwrap_or(0)))
+        .column_if(is_resumed, "To come", |part| mean_of(&to_come(part.losses)))
         .column("9 battles in 10", |part| usual_range(&part.losses.casualties))
         .column("When it wins", |part| match &part.army.casualties_given_victory {
             _ if part.is_epic && part.army.men.is_some() => String::new(),
@@ -45,7 +52,10 @@ pub fn table(run: &Run) -> Option<Block> {
 pub fn summary(run: &Run) -> String {
     let lost = |Part { losses, is_epic, .. }| {
         let measure = if is_epic { " epic health" } else { "" };
-        format!("{} of {}{measure}", mean_of(&losses.casualties), thousands(losses.start))
+        let split = losses.lost_so_far.map_or_default(|so_far| {
+            format!(" ({} so far, {} to come)", thousands(so_far), number(to_come(losses).mean))
+        });
+        format!("{} of {}{measure}{split}", mean_of(&losses.casualties), thousands(losses.start))
     };
     let armies = [&run.sides.attacker, &run.sides.defender]
         .map(|army| format!("{} {}", army.name, parts(army).map(lost).collect::<Vec<_>>().join(" and ")));

@@ -7,9 +7,6 @@ mod timing;
 mod units;
 mod verdict;
 
-pub use outcomes::force_rating;
-pub use verdict::gap_swing;
-
 use super::{MOST_LISTED, Origin, balance, check, heroes, tactics, weights};
 use crate::analysis::{Example, Exhibit, Run, Study};
 use crate::report::chart::MapChart;
@@ -92,6 +89,6 @@ fn replay(run: &Run, exhibit: Exhibit) -> Block {
         title: format!("{title} (number {})", exhibit.number),
         round: run.system.round,
         map: MapChart::new(run.game.plan(), Vec::new()),
-        frames: exhibit.frames,
+        frames: crate::report::narrate(run.game.plan(), &exhibit.transcript),
     })
 }

@@ -1,11 +1,12 @@
 //! Who wins, and whether the book's rule of thumb says the same.
 
-use crate::analysis::{Basis, Run};
+use crate::analysis::Run;
 use crate::battle::Outcome;
 use crate::report::chart::Tone;
 use crate::report::findings::plots::{WHISKERS, rate_bar, rate_bars};
+use crate::report::findings::remarks::force_rating;
 use crate::report::findings::win_titles;
-use crate::report::wording::{self, number, thousands, whole_rate};
+use crate::report::wording::{self, thousands, whole_rate};
 use crate::report::{Block, Chart, Section, Sheet, Table};
 use crate::rules::RuleOfThumb;
 
@@ -31,19 +32,6 @@ pub fn section(run: &Run) -> Section {
         .chart("outcomes", chart)
         .everywhere(table.block())
         .everywhere(run.force_rating.as_ref().map(rule_of_thumb))
-}
-
-/// The d20 book's rule of thumb.
-pub fn force_rating(rule: &RuleOfThumb, basis: &Basis) -> String {
-    let [attacker, defender] = [0, 1].map(|side| {
-        format!("{} {} ({} for 100 men)", basis.armies[side], number(rule.rating[side]), number(rule.per_unit[side]))
-    });
-    let ([attackers, defenders], [even_attackers, even_defenders]) =
-        (rule.men.map(thousands), rule.even_fight.map(thousands));
-    format!(
-        "The book's force rating is {attacker} against {defender}, so it calls {even_attackers} against {defenders} \
-         an even fight, or {attackers} against {even_defenders}."
-    )
 }
 
 fn agreement(rule: &RuleOfThumb, run: &Run) -> String {

@@ -6,6 +6,7 @@ use super::casualties::series_name;
 use crate::analysis::{Rate, Run, Spread};
 use crate::battle::Ending;
 use crate::report::chart::{Body, LineChart, Reading, Series, Tone};
+use crate::report::narration::endings;
 use crate::report::wording::{capital, compact, mean_of, usual_range};
 use crate::report::{Block, Chart, Sheet, Table};
 use crate::scenario::SIDES;
@@ -35,7 +36,8 @@ pub fn table(run: &Run) -> Option<Block> {
     let mut events: Vec<(String, Spread)> = Vec::new();
     events.extend(run.first_blood_in.map(|when| ("First damage".into(), when)));
     events.extend(run.first_rout_in.map(|when| ("First rout".into(), when)));
-    events.extend(endings(run).into_iter().map(|(ending, _, when)| (format!("End: {}", ending.phrase()), when)));
+    events
+        .extend(endings(run).into_iter().map(|(ending, _, when)| (format!("End: {}", endings::ending(ending)), when)));
     events.push(("The battle's length".into(), run.rounds));
     Table::of(&events)
         .column("When it happens", |(event, _)| event)
@@ -48,14 +50,20 @@ pub fn table(run: &Run) -> Option<Block> {
 pub fn strength_chart(run: &Run) -> Option<Chart> {
     let mut rounds = run.strength_by_round();
     // A few long battles would squeeze the rest against the left edge.
-    rounds.truncate(run.rounds.p95 as usize + 3);
-    let at_start = rounds.first()?;
+    let (played, at_start) = (run.game.plan().rounds_played(), run.game.side_strengths());
+    rounds.truncate((run.rounds.p95 as usize + 3).saturating_sub(played));
+    rounds.first()?;
     let series = |side: usize| {
         let part = usize::from(run.sides[side].men.is_none());
-        let percent = |strength: f64| 100.0 * strength / at_start[side][part].mean.max(1.0);
+        let percent = |strength: f64| 100.0 * strength / at_start[side][part].max(1) as f64;
         let reading = |(round, strengths): (usize, &[[Spread; 2]; 2])| {
             let Spread { mean, p5, p95, .. } = strengths[side][part];
-            Reading { x: round as f64, value: percent(mean), low: percent(p5 as f64), high: percent(p95 as f64) }
+            Reading {
+                x: (played + round) as f64,
+                value: percent(mean),
+                low: percent(p5 as f64),
+                high: percent(p95 as f64),
+            }
         };
         let points = rounds.iter().enumerate().map(reading).collect();
         Series { name: series_name(&run.sides[side]), tone: Tone::of(side), points }
@@ -75,7 +83,7 @@ pub fn sheet(run: &Run) -> Sheet {
     let rounds = run.strength_by_round();
     let all = (0..rounds.len()).flat_map(|round| [(round, 0, 0), (round, 0, 1), (round, 1, 0), (round, 1, 1)]);
     Sheet::of(all.filter(|&(_, side, part)| rounds[0][side][part].mean > 0.0))
-        .number("round", |(round, ..)| round as f64)
+        .number("round", |(round, ..)| (run.game.plan().rounds_played() + round) as f64)
         .text("side", |(_, side, _)| SIDES[side])
         .text("measure", |(.., part)| ["men", "health"][part])
         .spread("", |(round, side, part)| rounds[round][side][part])

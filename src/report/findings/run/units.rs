@@ -46,6 +46,7 @@ fn mean_unit(name: &str, units: &[UnitResult]) -> UnitResult {
             p95: percentile(|spread| spread.p95),
             of: units[0].casualties.of,
         },
+        lost_so_far: Some(mean(units, |unit| unit.lost_so_far.unwrap_or(0).into()).round() as i32),
         routed: rate(|unit| unit.routed),
         destroyed: rate(|unit| unit.destroyed),
         fled: rate(|unit| unit.fled),
@@ -77,6 +78,7 @@ fn main_columns<'a>(run: &Run, units: &'a [UnitResult]) -> Columns<&'a UnitResul
         .column("Unit", |unit| format!("{} {}", ["A", "D"][side_called(unit.side)], unit.name))
         .column("Start", |unit| format!("{}{}", thousands(unit.start), if unit.epic { " health" } else { "" }))
         .column(capital(run.system.casualties), |unit| mean_of(&unit.casualties))
+        .column_if(run.game.lost_so_far().is_some(), "So far", |unit| thousands(unit.lost_so_far.unwrap_or(0)))
         .column("9 in 10", |unit| usual_range(&unit.casualties))
         .column("Routed", |unit| compact(&unit.routed))
         .column("Destroyed", |unit| compact(&unit.destroyed))
@@ -153,5 +155,6 @@ pub fn sheet(run: &Run) -> Sheet {
         .rate("fled", |unit| unit.fled)
         .rate("escaped", |unit| unit.escaped)
         .rate("routed_first", |unit| unit.routed_first)
+        .number("lost_so_far", |unit| f64::from(unit.lost_so_far.unwrap_or(0)))
         .named("units")
 }

@@ -1,19 +1,15 @@
 //! A run's conclusion, in plain words.
 
-use crate::analysis::{Basis, Case, Difficulty, Run, SideResult};
+use crate::analysis::{Difficulty, Run, SideResult};
 use crate::battle::{Ending, Outcome};
+use crate::report::findings::remarks::{gap_swing, position};
+use crate::report::narration::endings::drawn_ending;
 use crate::report::wording::{number, rate_and_interval, rate_in_sentence, thousands, whole_percent, whole_rate};
 
 /// A share that is less sure than this, either way, is called rough.
 const ROUGH_BEYOND: f64 = 0.05;
 /// From this share of draws, the verdict says how they come about.
 const MANY_DRAWS: f64 = 0.05;
-
-pub fn gap_swing(swing: Option<&[Case; 2]>, basis: &Basis) -> Option<String> {
-    let [worst, best] =
-        swing?.each_ref().map(|case| format!("{} at a gap of {}", whole_rate(&case.outcomes.attacker), case.value));
-    Some(format!("The odds hang on the starting gap: {} wins from {worst} to {best}.", basis.armies.attacker))
-}
 
 pub fn verdict(run: &Run) -> Vec<String> {
     let (outcomes, armies) = (&run.outcomes, &run.basis.armies);
@@ -24,6 +20,7 @@ pub fn verdict(run: &Run) -> Vec<String> {
         Some(swing) => vec![swing, format!("{judgement} over all gaps.")],
         None => vec![format!("{judgement}.")],
     };
+    let position = position(&*run.game);
     if let Some(share) = outcomes.decided(leader).if_any() {
         let (ahead, behind) =
             (rate_and_interval(&outcomes.all()[leader]), rate_in_sentence(&outcomes.all()[leader ^ 1]));
@@ -37,6 +34,7 @@ pub fn verdict(run: &Run) -> Vec<String> {
     if run.difficulty != Difficulty::Undecided {
         sentences.push(format!("For {} the fight is {}.", armies[run.basis.players_side], run.difficulty));
     }
+    sentences.extend(position);
     sentences
 }
 
@@ -62,12 +60,21 @@ fn draws(run: &Run) -> Option<String> {
     let usual = Ending::ALL
         .iter()
         .max_by_key(|&&ending| run.tally.activity.wins_by[ending as usize][Outcome::Draw as usize])?;
-    Some(format!("In {} of battles {}, which is a draw.", whole_rate(draws), usual.phrase_for_draw()))
+    Some(format!("In {} of battles {}, which is a draw.", whole_rate(draws), drawn_ending(*usual)))
 }
 
 fn price_of_victory(army: &SideResult) -> Option<String> {
     let (lost, start) = (army.casualties_given_victory?.mean, army.men.or(army.epic_health)?.start);
     let measure = if army.men.is_some() { "" } else { " health" };
     let share = if lost == 0.0 { String::new() } else { format!(" ({})", whole_percent(lost / start as f64)) };
-    Some(format!("A win costs {} about {} of its {}{measure}{share}.", army.name, number(lost), thousands(start)))
+    let to_come = match army.men.or(army.epic_health)?.lost_so_far {
+        Some(so_far @ 1..) => format!(", {} of them still to come", number(lost - so_far as f64)),
+        _ => String::new(),
+    };
+    Some(format!(
+        "A win costs {} about {} of its {}{measure}{share}{to_come}.",
+        army.name,
+        number(lost),
+        thousands(start)
+    ))
 }

@@ -5,23 +5,23 @@
 
 use std::ops::{Deref, DerefMut, Index, IndexMut};
 
-/// The most pieces in a [`Snug`] room.
-pub const SNUG_PIECES: usize = 1 << 10;
+/// The most pieces in a [`Fixed`] room.
+pub const FIXED_PIECES: usize = 1 << 10;
 
-pub trait Room: Default + Send + 'static {
-    const IS_SNUG: bool;
+pub trait Storage: Clone + Default + Send + 'static {
+    const IS_FIXED: bool;
 
     /// `N` items in a snug room, and any number in a vast one.
-    type Slots<T: Copy + Send, const N: usize>: AsRef<[T]> + AsMut<[T]> + Send;
+    type Slots<T: Copy + Send, const N: usize>: AsRef<[T]> + AsMut<[T]> + Clone + Send;
 
     fn slots<T: Copy + Send, const N: usize>(filler: T, len: usize) -> Self::Slots<T, N>;
 }
 
-#[derive(Default)]
-pub struct Snug;
+#[derive(Clone, Default)]
+pub struct Fixed;
 
-impl Room for Snug {
-    const IS_SNUG: bool = true;
+impl Storage for Fixed {
+    const IS_FIXED: bool = true;
     type Slots<T: Copy + Send, const N: usize> = [T; N];
 
     #[inline(always)]
@@ -31,11 +31,11 @@ impl Room for Snug {
     }
 }
 
-#[derive(Default)]
-pub struct Vast;
+#[derive(Clone, Default)]
+pub struct Heap;
 
-impl Room for Vast {
-    const IS_SNUG: bool = false;
+impl Storage for Heap {
+    const IS_FIXED: bool = false;
     type Slots<T: Copy + Send, const N: usize> = Vec<T>;
 
     fn slots<T: Copy + Send, const N: usize>(filler: T, len: usize) -> Vec<T> {
@@ -44,16 +44,17 @@ impl Room for Vast {
 }
 
 /// A list with a place for every piece.
+#[derive(Clone)]
 #[repr(C)]
-pub struct Lineup<T: Copy + Send, M: Room> {
-    slots: M::Slots<T, SNUG_PIECES>,
+pub struct Lineup<T: Copy + Send, S: Storage> {
+    slots: S::Slots<T, FIXED_PIECES>,
     len: usize,
 }
 
-impl<T: Copy + Send, M: Room> Lineup<T, M> {
+impl<T: Copy + Send, S: Storage> Lineup<T, S> {
     #[inline(always)]
     pub fn new(filler: T, most: usize) -> Self {
-        Self { len: 0, slots: M::slots(filler, most) }
+        Self { len: 0, slots: S::slots(filler, most) }
     }
 
     #[inline(always)]
@@ -111,25 +112,25 @@ impl<T: Copy + Send, M: Room> Lineup<T, M> {
     }
 }
 
-impl<T: Copy + Send, M: Room> Index<usize> for Lineup<T, M> {
+impl<T: Copy + Send, S: Storage> Index<usize> for Lineup<T, S> {
     type Output = T;
 
     #[inline(always)]
     fn index(&self, index: usize) -> &T {
-        debug_assert!(!M::IS_SNUG || index < SNUG_PIECES);
-        &self.slots.as_ref()[if M::IS_SNUG { index % SNUG_PIECES } else { index }]
+        debug_assert!(!S::IS_FIXED || index < FIXED_PIECES);
+        &self.slots.as_ref()[if S::IS_FIXED { index % FIXED_PIECES } else { index }]
     }
 }
 
-impl<T: Copy + Send, M: Room> IndexMut<usize> for Lineup<T, M> {
+impl<T: Copy + Send, S: Storage> IndexMut<usize> for Lineup<T, S> {
     #[inline(always)]
     fn index_mut(&mut self, index: usize) -> &mut T {
-        debug_assert!(!M::IS_SNUG || index < SNUG_PIECES);
-        &mut self.slots.as_mut()[if M::IS_SNUG { index % SNUG_PIECES } else { index }]
+        debug_assert!(!S::IS_FIXED || index < FIXED_PIECES);
+        &mut self.slots.as_mut()[if S::IS_FIXED { index % FIXED_PIECES } else { index }]
     }
 }
 
-impl<T: Copy + Send, M: Room> Deref for Lineup<T, M> {
+impl<T: Copy + Send, S: Storage> Deref for Lineup<T, S> {
     type Target = [T];
 
     #[inline(always)]
@@ -138,7 +139,7 @@ impl<T: Copy + Send, M: Room> Deref for Lineup<T, M> {
     }
 }
 
-impl<T: Copy + Send, M: Room> DerefMut for Lineup<T, M> {
+impl<T: Copy + Send, S: Storage> DerefMut for Lineup<T, S> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [T] {
         self.starting_at(0)

@@ -1,13 +1,19 @@
 //! Compiles a scenario into its [`Plan`].
 
-use super::lines::Lines;
-use super::objectives::Objectives;
-use super::orders::{Aim, Names, Orders};
-use super::plan::{Army, Arrival, Contingent, Factor, Gate, Hero, Plan, Profile, Unit};
+mod checks;
+mod lines;
+mod names;
+mod objectives;
+
+use crate::battle::lines::Lines;
+use crate::battle::objectives::Objectives;
+use crate::battle::plan::Gate;
+use crate::battle::{Aim, Army, Arrival, Contingent, Factor, Hero, Now, Orders, Plan, Profile, Unit};
 use crate::dice::{Chance, Dice};
 use crate::field::{Edge, KIND_SLOTS, Map, Tiling};
 use crate::input::{OneOf, Percent, Problem, Problems};
 use crate::scenario::{ATTACKER, DEFENDER, Entry, Ground, SIDES, Setup};
+use names::Names;
 use std::collections::HashMap;
 use std::sync::OnceLock;
 
@@ -23,10 +29,14 @@ impl Plan {
         let ground = Ground::read(&setup.map, tiling, Lines::open_field(setup, &units, homes))?;
         let (mut problems, mut factors) = (Problems::default(), Vec::new());
         let heroes = place_heroes(setup, &units);
+        let now = setup.now.as_ref().map(|keys| Now::read(keys, setup, &units, &ground.map, &mut problems));
         let mut names = Names::new(setup, &ground, &units, &heroes, &mut problems);
         let armies = [ATTACKER, DEFENDER].map(|side| {
             let (keys, name) = (&setup.sides[side], setup.side_name(side));
-            let in_doubt = (1..Percent::WHOLE).contains(&keys.surprised.0);
+            let known = now.as_ref().and_then(|now| now.keys.surprised);
+            let surprised =
+                known.map_or(keys.surprised, |known| Percent(Percent::WHOLE * u32::from(known as usize == side)));
+            let in_doubt = (1..Percent::WHOLE).contains(&surprised.0);
             factors.extend(in_doubt.then(|| Factor {
                 name: format!("{name} surprised"),
                 values: 0..=1,
@@ -36,7 +46,7 @@ impl Plan {
                 name,
                 tactics: keys.tactics,
                 home: homes[side],
-                surprised: Chance::new(keys.surprised.share()),
+                surprised: Chance::new(surprised.share()),
                 surprise_factor: in_doubt.then(|| factors.len() - 1),
                 breaks_at: keys.breaks_at,
                 objectives: Objectives::read(keys.wins_if.as_ref(), side, &mut names, &mut problems),
@@ -47,7 +57,9 @@ impl Plan {
             let units =
                 units.partition_point(|unit| unit.entry < index)..units.partition_point(|unit| unit.entry <= index);
             let arrival = arrival(entry, &profile, &mut names, |dice| {
-                roll_factor(&mut factors, setup, format!("{} arrives in round", entry.name), dice)
+                let is_known = now.as_ref().is_some_and(|now| units.clone().all(|unit| now.times(unit)));
+                (!is_known)
+                    .then(|| roll_factor(&mut factors, setup, format!("{} arrives in round", entry.name), dice))?
             });
             let (orders, holds_forts) =
                 problems.keep(names.orders(entry, &units, &armies)).unwrap_or((Orders::Advance, false));
@@ -75,8 +87,10 @@ impl Plan {
             });
         }
         let (zones, groups) = (names.zones, names.groups);
-        let gates = gates(setup, &ground.map, &mut factors);
-        let lines = problems.keep(Lines::new(setup, &ground.map, &entries, homes, &mut factors)).unwrap_or_default();
+        let gates = gates(setup, &ground.map, now.as_ref(), &mut factors);
+        let is_placed = |unit: usize| now.as_ref().is_some_and(|now| now.places(unit));
+        let lines =
+            problems.keep(Lines::new(setup, &ground.map, &entries, homes, is_placed, &mut factors)).unwrap_or_default();
         let mut plan = Self {
             name: setup.name.clone(),
             max_rounds: setup.max_rounds,
@@ -107,16 +121,19 @@ impl Plan {
             gates,
             factors,
             lines,
+            now,
         };
         plan.prizes = [0, 1].map(|side| plan.few_prizes(side));
         let is_timed = |army: &Army| {
             army.surprised > Chance::default() || army.objectives.take.is_some() || army.objectives.survive.is_some()
         };
         plan.is_scripted = plan.armies.iter().any(is_timed)
+            || plan.now.is_some()
             || !(plan.latecomers.is_empty() && plan.gates.is_empty() && plan.lines.posted.is_empty());
         if problems.is_empty() {
             plan.check_sites(setup, &mut problems);
             plan.check_goals(setup, &mut problems);
+            plan.now.iter().for_each(|now| now.check(&plan, &mut problems));
             plan.warn_of_idle_settings(setup);
         }
         problems.or(plan)
@@ -166,7 +183,8 @@ fn muster(setup: &Setup, profiles: &[Profile]) -> Result<Vec<Unit>, Problem> {
         }
     }
     if let Some(side) = totals.iter().position(|&total| total == 0) {
-        return Err(Problem::omission(&setup.side_fields[side].place, format!("the {} has no units", SIDES[side]))
+        return Err(Problem::at(&setup.side_fields[side].place, format!("the {} has no units", SIDES[side]))
+            .because(crate::input::Cause::EmptySide(side))
             .help(format!("add one under [[{}.units]], with a `count` and `copies` above 0", SIDES[side])));
     }
     let mut namesakes: HashMap<(usize, String), Vec<usize>> = HashMap::new();
@@ -248,9 +266,10 @@ fn roll_factor(factors: &mut Vec<Factor>, setup: &Setup, name: String, dice: &Di
     })
 }
 
-fn gates(setup: &Setup, map: &Map, factors: &mut Vec<Factor>) -> Vec<Gate> {
+fn gates(setup: &Setup, map: &Map, now: Option<&Now>, factors: &mut Vec<Factor>) -> Vec<Gate> {
     let gate = |(kind, terrain): (usize, &crate::field::Terrain)| {
-        let opens = terrain.opens.clone()?;
+        let known = now.and_then(|now| now.opens(&terrain.name));
+        let opens = terrain.opens.clone().map(|dice| known.map_or(dice, |round| Dice::default().plus(round)))?;
         let factor = roll_factor(factors, setup, format!("{} opens in round", terrain.name), &opens);
         Some(Gate { kind, cells: map.positions().filter(|&pos| map.kind(pos) == kind).collect(), opens, factor })
     };

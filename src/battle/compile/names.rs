@@ -3,32 +3,11 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use super::plan::{Army, Group, Hero, Unit, Zone};
+use crate::battle::plan::{Group, Zone};
+use crate::battle::{Aim, Army, Hero, Orders, Unit};
 use crate::field::Edge;
 use crate::input::{At, OneOf, Place, Problem, Problems, name_key, same_name, suggestion};
 use crate::scenario::{Entry, Ground, OrderKeys, SIDES, Setup, Stance, TARGETS, Tactics};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Orders {
-    Advance,
-    Hold,
-    GuardGroup(u16),
-    GuardZone(u16),
-    Take(u16),
-    Escape(Edge),
-}
-
-/// How a unit chooses among the enemies that it can strike.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Aim {
-    Nearest,
-    /// Wherever its blow does the most good.
-    Best,
-    Weakest,
-    Strongest,
-    Random,
-    Group(u16),
-}
 
 /// Turns the GM's names into zones and groups, and collects those.
 pub(super) struct Names<'a> {

@@ -1,11 +1,10 @@
 //! What a plan must allow, and what is worth a warning.
 
-use super::orders::Orders;
-use super::plan::{Arrival, Contingent, Plan};
-use super::plural;
+use crate::battle::{Arrival, Contingent, Orders, Plan};
 use crate::field::{Pos, UNREACHABLE};
 use crate::input::{Place, Problem, Problems};
 use crate::scenario::Setup;
+use crate::words::plural;
 
 impl Plan {
     /// Refuses objectives and orders that nobody could carry out.
@@ -103,7 +102,7 @@ impl Plan {
     }
 
     /// Where an entry's units come on, if not in the lines.
-    pub(super) fn entrance<'a>(&'a self, entry: &'a Contingent) -> &'a [Pos] {
+    pub(in crate::battle) fn entrance<'a>(&'a self, entry: &'a Contingent) -> &'a [Pos] {
         entry.site.as_deref().unwrap_or(&self.zones[self.armies[entry.side].home as usize].cells)
     }
 

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::{Game, SYSTEMS, System};
 use crate::import::{Roster, extension};
-use crate::input::{Node, Place, Problem, Problems, decode, parse_toml, read_bytes};
+use crate::input::{Cause, Node, Place, Problem, Problems, decode, parse_toml, read_bytes};
+use crate::rules::{Game, SYSTEMS, System};
 use crate::scenario::{Scenario, Setup};
 
 /// Gives the bytes of a file that a scenario names.
@@ -47,7 +47,7 @@ impl Scenario {
         if !problems.is_empty() && has_every_roster {
             // What is left after the bad values are cut out may hold more mistakes.
             let further = scenario.compile().err().unwrap_or_default();
-            further.0.into_iter().filter(|problem| !problem.is_omission).for_each(|problem| problems.add(problem));
+            further.0.into_iter().filter(|problem| !problem.is_omission()).for_each(|problem| problems.add(problem));
         }
         problems.or(scenario)
     }
@@ -107,7 +107,7 @@ impl System {
         rules: Option<&str>,
     ) -> Result<(&'static Self, Roster), Problems> {
         let implied = match extension(name).as_str() {
-            "json" => Some(Self::called("d20")?),
+            "json" => SYSTEMS.iter().find(|system| system.reads_monsters),
             "toml" => Self::of_file(&parse_toml(name, &decode(name, bytes)?)?).ok(),
             _ => None,
         };
@@ -122,7 +122,7 @@ impl System {
             }
         }
         let strangers = |problems: &Problems| {
-            (problems.0.iter().filter(|problem| problem.message.contains("is a field of")).count(), problems.0.len())
+            (problems.0.iter().filter(|problem| problem.cause == Cause::Misplaced).count(), problems.0.len())
         };
         Err(failures.into_iter().min_by_key(strangers).unwrap_or_default())
     }
@@ -134,7 +134,12 @@ impl System {
         Roster::read(
             name,
             bytes,
-            &crate::import::Target { rules: self.name(), unit: &vocabulary.unit, elsewhere: &elsewhere },
+            &crate::import::Target {
+                rules: self.name(),
+                takes_monsters: self.reads_monsters,
+                unit: &vocabulary.unit,
+                elsewhere: &elsewhere,
+            },
         )
     }
 }
