@@ -53,9 +53,9 @@ pub use scenario::Scenario;
 /// What the analyses return.
 pub mod results {
     pub use crate::analysis::{
-        Balance, Basis, Campaign, Case, Change, Comparison, Condition, Difference, Difficulty, HeroResult, Interval,
-        Losses, OutcomeRates, Overall, Point, Rate, RosterReport, Run, SideResult, Sides, Spread, Stage, Strength,
-        Sweep, SweepAxis, SweepPoint, Turn, TypeResult, UnitResult, VariantResult, Weight, Weights,
+        Balance, Campaign, Case, Change, Comparison, Condition, Difference, Difficulty, HeroResult, Interval, Losses,
+        OutcomeRates, Overall, Point, Provenance as Basis, Rate, RosterReport, Run, SideResult, Sides, Spread, Stage,
+        Strength, Sweep, SweepAxis, SweepPoint, Turn, TypeResult, UnitResult, VariantResult, Weight, Weights,
     };
     pub use crate::battle::Outcome;
     pub use crate::encounter::Finish;
@@ -65,7 +65,7 @@ pub mod results {
 /// The log of one battle, as `evenfield replay` prints it. The first battle is number 1.
 pub fn replay(scenario: &Scenario, seed: u64, battle: u64) -> Result<String, Problems> {
     let game = scenario.compile()?;
-    let scenes = report::narrate(game.plan(), &game.transcript(seed, battle, None));
+    let scenes = report::narrate(game.matchup(), &game.transcript(seed, battle, None));
     Ok(report::replay_text(&scenes, scenario.system().round, None))
 }
 

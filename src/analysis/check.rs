@@ -1,11 +1,11 @@
 //! What can be said of a scenario's variants without playing them.
 
-use super::Basis;
+use super::Provenance;
 use super::unused::Unused;
 use crate::input::Problems;
 use crate::scenario::Scenario;
 
-impl Basis {
+impl Provenance {
     /// Finds every mistake in the scenario's own variants, and warns of their changes that have no effect.
     pub(crate) fn check_variants(&mut self, scenario: &Scenario) -> Result<(), Problems> {
         let (mut problems, mut unused) = (Problems::default(), Vec::new());

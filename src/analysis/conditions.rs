@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::OutcomeRates;
 use super::estimate::z;
 use crate::batch::{Outcomes, Tally};
-use crate::battle::{Factor, Plan};
+use crate::battle::{Factor, Matchup};
 
 /// The odds hang on the gap if they differ by more than this, and by more standard errors than the best and
 /// the worst of a dozen equal gaps would.
@@ -37,11 +37,11 @@ impl Condition {
         Self { name: name.into(), cases: cases.into_iter().map(case).filter(|case| case.battles > 0).collect() }
     }
 
-    pub(crate) fn first_strike(plan: &Plan, tally: &Tally) -> Self {
+    pub(crate) fn first_strike(matchup: &Matchup, tally: &Tally) -> Self {
         let [by_nobody, by_attacker, by_defender, by_both] = tally.by_first_strike;
         let cases = [
-            (plan.armies[0].name.clone(), by_attacker),
-            (plan.armies[1].name.clone(), by_defender),
+            (matchup.armies[0].name.clone(), by_attacker),
+            (matchup.armies[1].name.clone(), by_defender),
             ("both at once".into(), by_both),
             ("nobody".into(), by_nobody),
         ];
@@ -49,17 +49,17 @@ impl Condition {
     }
 
     /// One for each thing that is drawn before a battle.
-    pub(crate) fn drawn(plan: &Plan, tally: &Tally) -> Vec<Self> {
+    pub(crate) fn drawn(matchup: &Matchup, tally: &Tally) -> Vec<Self> {
         let condition = |(index, (factor, counts)): (usize, (&Factor, &Vec<Outcomes>))| {
-            let is_round = plan.lines.gap_factor != Some(index);
+            let is_round = matchup.lines.gap_factor != Some(index);
             let label = |value: i32| match value {
                 _ if factor.is_flag => ["no", "yes"][value as usize].into(),
-                _ if is_round && value > plan.max_rounds => "too late".into(),
+                _ if is_round && value > matchup.max_rounds => "too late".into(),
                 _ => value.to_string(),
             };
             Self::new(&factor.name, factor.values.clone().map(label).zip(counts.iter().copied()))
         };
-        plan.factors.iter().zip(&tally.by_factor).enumerate().map(condition).collect()
+        matchup.factors.iter().zip(&tally.by_factor).enumerate().map(condition).collect()
     }
 
     /// The cases that are worst and best for the attacker, if they differ by a lot and beyond noise.

@@ -141,7 +141,7 @@ pub fn dials(scenario: &Scenario, game: &dyn Game) -> Vec<Dial> {
 
 /// In the order of the file.
 fn strongest_entries(game: &dyn Game) -> Vec<usize> {
-    let entries = &game.plan().entries;
+    let entries = &game.matchup().entries;
     let strength = |entry: &Contingent| entry.units.clone().map(|unit| i64::from(game.strength(unit))).sum::<i64>();
     let mut present: Vec<usize> = (0..entries.len()).filter(|&index| !entries[index].units.is_empty()).collect();
     present.sort_by_cached_key(|&index| Reverse(strength(&entries[index])));
@@ -152,9 +152,9 @@ fn strongest_entries(game: &dyn Game) -> Vec<usize> {
 
 /// The path to an entry's stats, the field that says how much of it there is, and that field's step.
 fn path_and_size(scenario: &Scenario, game: &dyn Game, index: usize) -> (String, &'static str, f64) {
-    let plan = game.plan();
-    let Contingent { side, profile, units, .. } = &plan.entries[index];
-    if let Some(hero) = plan.heroes.iter().find(|hero| hero.is_alone && hero.unit == Some(units.start)) {
+    let matchup = game.matchup();
+    let Contingent { side, profile, units, .. } = &matchup.entries[index];
+    if let Some(hero) = matchup.heroes.iter().find(|hero| hero.is_alone && hero.unit == Some(units.start)) {
         let path = format!("heroes.{}", scenario.path_segment(&hero.name));
         return (path, "hp", f64::from((game.strength(units.start) / 10).max(2)));
     }

@@ -61,7 +61,7 @@ impl Run {
 
     fn oddness(&self, record: &Record) -> f64 {
         let off = |value: i64, median: i64, scale: i64| (value - median).abs() as f64 / scale.max(1) as f64;
-        let lost = record.casualties(self.game.plan());
+        let lost = record.casualties(self.game.matchup());
         let by_losses = |side: usize| off(lost[side], self.sides[side].casualties.p50, self.sides[side].start);
         by_losses(0) + by_losses(1) + off(record.rounds.into(), self.rounds.p50, 2 * self.rounds.p50)
     }

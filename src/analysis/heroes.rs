@@ -33,18 +33,18 @@ pub fn can_be_overrun(hero: &Hero) -> bool {
 impl HeroResult {
     /// For each hero who is in the battle.
     pub(crate) fn all(game: &dyn Game, fates: &[Fates], battles: u64) -> Vec<Self> {
-        let plan = game.plan();
+        let matchup = game.matchup();
         let result = |(hero, fates): (&Hero, &Fates)| {
             let [down, overrun, lost] = fates.map(|count| Rate::new(count, battles));
             Some(Self {
                 name: hero.name.clone(),
-                side: SIDES[plan.units[hero.unit?].side],
+                side: SIDES[matchup.units[hero.unit?].side],
                 pc: hero.pc,
                 down: can_go_down(game, hero).then_some(down),
                 overrun: can_be_overrun(hero).then_some(overrun),
                 lost,
             })
         };
-        plan.heroes.iter().zip(fates).filter_map(result).collect()
+        matchup.heroes.iter().zip(fates).filter_map(result).collect()
     }
 }

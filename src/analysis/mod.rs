@@ -2,7 +2,6 @@
 
 mod axis;
 mod balance;
-mod basis;
 mod campaign;
 mod check;
 mod compare;
@@ -12,6 +11,7 @@ mod estimate;
 mod examples;
 mod heroes;
 mod observed;
+mod provenance;
 mod replay;
 mod roster;
 mod run;
@@ -26,13 +26,13 @@ use std::ops::Range;
 use std::sync::Arc;
 
 pub use balance::{Balance, Change, Point, balance, make_fair};
-pub use basis::{Basis, target_name};
 pub use campaign::{Campaign, Overall, Stage, Strength, campaign, replay_campaign};
 pub use compare::{Comparison, VariantResult, compare};
 pub use conditions::{Case, Condition};
 pub use estimate::{Difference, Difficulty, Interval, OutcomeRates, Rate, Sides, Spread};
 pub use examples::{Example, Exhibit};
 pub use heroes::HeroResult;
+pub use provenance::{Provenance, target_name};
 use rayon::prelude::*;
 pub use replay::Replay;
 pub use roster::{RosterReport, TypeResult, roster};

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::batch::{Activity, Merge, Stalls};
-use crate::battle::{Aim, Army, Arrival, Contingent, Ending, Orders, Outcome, Plan, Used};
+use crate::battle::{Aim, Army, Arrival, Contingent, Ending, Matchup, Orders, Outcome, Used};
 use crate::rules::Game;
 use crate::scenario::Tactics;
 
@@ -68,14 +68,14 @@ impl Merge for Observed {
 
 impl Observed {
     pub fn new(game: &dyn Game, activity: &Activity) -> Self {
-        let (plan, battles) = (game.plan(), activity.outcomes().iter().sum());
+        let (matchup, battles) = (game.matchup(), activity.outcomes().iter().sum());
         let mut observed = Self { battles, stalls: activity.stalls, ..Self::default() };
-        observed.limits.extend(activity.stalls.iter().any(|&count| count > 0).then_some(plan.max_rounds));
-        for (index, entry) in plan.entries.iter().enumerate().filter(|(_, entry)| !entry.units.is_empty()) {
+        observed.limits.extend(activity.stalls.iter().any(|&count| count > 0).then_some(matchup.max_rounds));
+        for (index, entry) in matchup.entries.iter().enumerate().filter(|(_, entry)| !entry.units.is_empty()) {
             observed.note_entry(game, index, entry, activity.used(index));
         }
-        observed.note_heroes(plan, activity);
-        observed.note_objectives(plan, activity);
+        observed.note_heroes(matchup, activity);
+        observed.note_objectives(matchup, activity);
         observed
     }
 
@@ -115,7 +115,7 @@ impl Observed {
             (entry.breaks_at.is_some(), Used::BREAKS_AT, "breaks_at"),
         ];
         let shared = shared.into_iter().filter(|(is_set, ..)| *is_set).map(|(_, bit, name)| (bit, name.to_owned()));
-        let is_blunt = game.plan().armies[entry.side].tactics == Tactics::Blunt;
+        let is_blunt = game.matchup().armies[entry.side].tactics == Tactics::Blunt;
         for (bit, name) in game.abilities(index).into_iter().chain(shared) {
             let hint = match bit & game.chosen_abilities() != 0 {
                 true if is_blunt => " Under blunt tactics a unit only attacks, unless it has `prefers`.",
@@ -126,21 +126,21 @@ impl Observed {
         }
     }
 
-    fn note_heroes(&mut self, plan: &Plan, activity: &Activity) {
-        for (index, hero) in plan.heroes.iter().enumerate() {
+    fn note_heroes(&mut self, matchup: &Matchup, activity: &Activity) {
+        for (index, hero) in matchup.heroes.iter().enumerate() {
             let Some(unit) = hero.unit else { continue };
             let deeds = if hero.is_alone {
-                activity.used(plan.units[unit].entry) & !(Used::ARRIVED | Used::ORDERS)
+                activity.used(matchup.units[unit].entry) & !(Used::ARRIVED | Used::ORDERS)
             } else {
-                activity.used(plan.entries.len() + index)
+                activity.used(matchup.entries.len() + index)
             };
-            let sighting = Sighting { came_into_play: deeds != 0 || plan.is_prize(unit), hint: "" };
+            let sighting = Sighting { came_into_play: deeds != 0 || matchup.is_prize(unit), hint: "" };
             self.note(&Subject { kind: Kind::Hero, index, name: hero.name.clone() }, Feature::Itself, sighting);
         }
     }
 
-    fn note_objectives(&mut self, plan: &Plan, activity: &Activity) {
-        for (side, army) in plan.armies.iter().enumerate() {
+    fn note_objectives(&mut self, matchup: &Matchup, activity: &Activity) {
+        for (side, army) in matchup.armies.iter().enumerate() {
             let subject = Subject { kind: Kind::Army, index: side, name: army.name.clone() };
             for &ending in Ending::ALL.iter().filter(|&&ending| sets(army, ending)) {
                 let winner = if ending == Ending::BreaksAt { side ^ 1 } else { side };

@@ -10,7 +10,7 @@ pub struct Replay {
 
 impl Replay {
     pub fn new(game: &dyn Game, seed: u64, number: u64, carry: Option<&Carry>) -> Self {
-        let mut player = game.player(if carry.is_some() { Purpose::Veterans } else { Purpose::Results });
-        Self { transcript: game.transcript(seed, number, carry), record: player.play(seed, number, carry).clone() }
+        let mut simulator = game.simulator(if carry.is_some() { Purpose::Veterans } else { Purpose::Results });
+        Self { transcript: game.transcript(seed, number, carry), record: simulator.play(seed, number, carry).clone() }
     }
 }

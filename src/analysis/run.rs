@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::observed::{Observed, sets};
-use super::{Basis, Case, Condition, Difficulty, HeroResult, Length, Options, OutcomeRates, Rate, Sides, Spread};
+use super::{Case, Condition, Difficulty, HeroResult, Length, Options, OutcomeRates, Provenance, Rate, Sides, Spread};
 use crate::Error;
 use crate::batch::{Batch, Histogram, Merge, RoundTally, Tally, UnitTally};
 use crate::battle::{Ending, Purpose, RoutCause};
@@ -16,7 +16,7 @@ use crate::scenario::{SIDES, Scenario};
 #[derive(Serialize)]
 pub struct Run {
     #[serde(flatten)]
-    pub basis: Basis,
+    pub basis: Provenance,
     pub unit_turns: u64,
     pub outcomes: OutcomeRates,
     pub fair: bool,
@@ -111,7 +111,7 @@ pub fn run_with_details(scenario: &Scenario, options: &Options) -> Result<Run, E
 
 fn play(scenario: &Scenario, options: &Options, purpose: Purpose) -> Result<Run, Error> {
     let (game, most) = (scenario.compile()?, options.count()?);
-    options.progress.plan(most);
+    options.progress.expect(most);
     let batch = options.batch(&*game);
     let tally = match options.length {
         Length::Battles(_) => batch.tally(1..most + 1, purpose)?,
@@ -133,11 +133,11 @@ fn play_until(batch: Batch<'_>, half_width: f64, most: u64, purpose: Purpose) ->
 
 impl Run {
     pub(crate) fn new(scenario: &Scenario, game: Box<dyn Game>, seed: u64, tally: Tally) -> Self {
-        let (plan, battles) = (game.plan(), tally.battles());
-        let mut basis = Basis::new(scenario, &*game, seed, battles);
+        let (matchup, battles) = (game.matchup(), tally.battles());
+        let mut basis = Provenance::new(scenario, &*game, seed, battles);
         basis.warnings.extend(Observed::new(&*game, &tally.activity).warnings());
-        let (outcomes, conditions) = (OutcomeRates::new(tally.outcomes), Condition::drawn(plan, &tally));
-        let is_in_play = |ending| ending == Ending::Beaten || plan.armies.iter().any(|army| sets(army, ending));
+        let (outcomes, conditions) = (OutcomeRates::new(tally.outcomes), Condition::drawn(matchup, &tally));
+        let is_in_play = |ending| ending == Ending::Beaten || matchup.armies.iter().any(|army| sets(army, ending));
         let endings = || {
             let all = Ending::ALL.iter().zip(&tally.endings);
             all.filter(|&(&ending, rounds)| rounds.count() > 0 || is_in_play(ending))
@@ -149,7 +149,7 @@ impl Run {
             basis,
             unit_turns: tally.unit_turns,
             fair: outcomes.is_fair(),
-            difficulty: outcomes.difficulty(plan.players_side()),
+            difficulty: outcomes.difficulty(matchup.players_side()),
             outcomes,
             ended_by: endings()
                 .map(|(ending, rounds)| (ending.to_string(), Rate::new(rounds.count(), battles)))
@@ -161,8 +161,8 @@ impl Run {
             sides: Sides::from_fn(|side| side_result(&*game, &tally, side)),
             units: units(&*game, &tally),
             heroes: HeroResult::all(&*game, &tally.heroes, battles),
-            first_strike: Condition::first_strike(plan, &tally),
-            gap_swing: plan.lines.gap_factor.and_then(|factor| conditions[factor].swing()),
+            first_strike: Condition::first_strike(matchup, &tally),
+            gap_swing: matchup.lines.gap_factor.and_then(|factor| conditions[factor].swing()),
             conditions,
             first_blood_in: Spread::if_any(&tally.first_blood),
             first_rout_in: Spread::if_any(&tally.first_rout),
@@ -192,7 +192,7 @@ impl Run {
 fn side_result(game: &dyn Game, tally: &Tally, side: usize) -> SideResult {
     let (start, own) = (game.side_strengths()[side], &tally.sides[side]);
     let so_far = game.lost_so_far().map(|lost| {
-        let own = game.plan().units.iter().zip(lost).filter(|(unit, _)| unit.side == side);
+        let own = game.matchup().units.iter().zip(lost).filter(|(unit, _)| unit.side == side);
         [false, true].map(|is_epic| {
             own.clone().filter(|(unit, _)| unit.is_epic == is_epic).map(|(_, &lost)| i64::from(lost)).sum::<i64>()
         })
@@ -206,7 +206,7 @@ fn side_result(game: &dyn Game, tally: &Tally, side: usize) -> SideResult {
         })
     };
     SideResult {
-        name: game.plan().armies[side].name.clone(),
+        name: game.matchup().armies[side].name.clone(),
         start: start[0] + start[1],
         casualties: Spread::of(&own.casualties),
         lost_so_far,
@@ -218,9 +218,9 @@ fn side_result(game: &dyn Game, tally: &Tally, side: usize) -> SideResult {
 }
 
 fn units(game: &dyn Game, tally: &Tally) -> Vec<UnitResult> {
-    let (plan, battles) = (game.plan(), tally.battles());
+    let (matchup, battles) = (game.matchup(), tally.battles());
     let result = |(index, own): (usize, &UnitTally)| {
-        let unit = &plan.units[index];
+        let unit = &matchup.units[index];
         let [routed, destroyed, fled, escaped] = own.fates.map(|count| Rate::new(count, battles));
         UnitResult {
             side: SIDES[unit.side],
@@ -234,7 +234,7 @@ fn units(game: &dyn Game, tally: &Tally) -> Vec<UnitResult> {
             fled,
             escaped,
             routed_first: Rate::new(own.routed_first, battles),
-            wage_bill: plan.paid_units.binary_search(&index).ok().map(|paid| Spread::of(&tally.wages[paid])),
+            wage_bill: matchup.paid_units.binary_search(&index).ok().map(|paid| Spread::of(&tally.wages[paid])),
         }
     };
     tally.units.iter().enumerate().map(result).collect()

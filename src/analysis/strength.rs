@@ -2,7 +2,7 @@
 
 use super::Interval;
 use crate::batch::{Merge, merge_fields, moments};
-use crate::battle::{Plan, Record, UnitRecord};
+use crate::battle::{Matchup, Record, UnitRecord};
 
 /// Which of a side's strength is meant.
 #[derive(Clone, Copy)]
@@ -21,9 +21,9 @@ impl Part {
 
 /// A total over each side's units, in men and in epic health.
 #[inline]
-pub fn apart(plan: &Plan, record: &Record, of: impl Fn(&UnitRecord) -> i32) -> [[i64; 2]; 2] {
+pub fn apart(matchup: &Matchup, record: &Record, of: impl Fn(&UnitRecord) -> i32) -> [[i64; 2]; 2] {
     let mut totals = [[0; 2]; 2];
-    for (row, unit) in record.units.iter().zip(&plan.units) {
+    for (row, unit) in record.units.iter().zip(&matchup.units) {
         totals[unit.side & 1][usize::from(unit.is_epic)] += i64::from(of(row));
     }
     totals

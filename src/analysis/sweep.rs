@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::axis::{Axis, compile_at};
 use super::observed::Observed;
 use super::unused::Unused;
-use super::{Basis, Difficulty, Options, OutcomeRates, check_each};
+use super::{Difficulty, Options, OutcomeRates, Provenance, check_each};
 use crate::Error;
 use crate::batch::Merge;
 use crate::input::{Problem, Problems};
@@ -21,7 +21,7 @@ const MOST_POINTS: usize = 10_000;
 #[derive(Debug, Serialize)]
 pub struct Sweep {
     #[serde(flatten)]
-    pub basis: Basis,
+    pub basis: Provenance,
     pub battles_per_point: u64,
     pub axes: Vec<SweepAxis>,
     /// With two axes, the second changes fastest.
@@ -58,7 +58,7 @@ pub fn sweep(scenario: &Scenario, vary: &[impl AsRef<str>], options: &Options) -
     check_each(0..count, compile)?;
     let battles = options.count()?;
     let mut basis = basis_of_all(count, compile, options.seed, battles * count as u64)?;
-    options.progress.plan(basis.battles);
+    options.progress.expect(basis.battles);
     let observed = Mutex::new(Observed::default());
     let play = |number: usize| {
         let (_, game) = compile(number)?;
@@ -87,7 +87,7 @@ fn basis_of_all(
     compile: impl Fn(usize) -> Result<(Scenario, Box<dyn Game>), Problems>,
     seed: u64,
     battles: u64,
-) -> Result<Basis, Problems> {
+) -> Result<Provenance, Problems> {
     let (first, game) = compile(0)?;
     let mut unused = Unused::all(&first, &*game);
     for number in (1..count).rev() {
@@ -97,10 +97,10 @@ fn basis_of_all(
         let (scenario, game) = compile(number)?;
         Unused::keep_shared(&mut unused, &scenario, &*game);
     }
-    let mut basis = Basis::without_warnings(&first, &*game, seed, battles);
+    let mut basis = Provenance::without_warnings(&first, &*game, seed, battles);
     basis.warn_of_unused(&unused);
-    basis.warn_of_plan(game.plan());
-    basis.warn_of_plan(compile(count - 1)?.1.plan());
+    basis.warn_of_plan(game.matchup());
+    basis.warn_of_plan(compile(count - 1)?.1.matchup());
     Ok(basis)
 }
 

@@ -50,7 +50,7 @@ impl Variant {
 /// The scenario without each of its heroes in turn.
 pub fn hero_variants(scenario: &Scenario) -> Result<Vec<Variant>, Problems> {
     let game = scenario.compile()?;
-    let present = || game.plan().heroes.iter().filter(|hero| hero.unit.is_some());
+    let present = || game.matchup().heroes.iter().filter(|hero| hero.unit.is_some());
     if present().next().is_none() {
         return Err(Problem::new("this battle has no heroes to leave out")
             .help("use --without NAME for a unit")

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::compare::{Warn, compare_and_warn};
 use super::dials::{Dial, MOST_ENTRIES, dials};
-use super::{Basis, Difference, Options, OutcomeRates, Variant};
+use super::{Difference, Options, OutcomeRates, Provenance, Variant};
 use crate::Error;
 use crate::scenario::Scenario;
 
@@ -12,7 +12,7 @@ use crate::scenario::Scenario;
 #[derive(Debug, Serialize)]
 pub struct Weights {
     #[serde(flatten)]
-    pub basis: Basis,
+    pub basis: Provenance,
     pub outcomes: OutcomeRates,
     /// From the one that moves the odds most.
     pub stats: Vec<Weight>,
@@ -77,7 +77,7 @@ pub fn weights(scenario: &Scenario, options: &Options) -> Result<Weights, Error>
     };
     let mut stats: Vec<Weight> = dials.into_iter().zip(indexes).filter_map(weight).collect();
     stats.sort_by(|a, b| b.real.cmp(&a.real).then(b.size().total_cmp(&a.size())));
-    if game.plan().entries.len() > MOST_ENTRIES {
+    if game.matchup().entries.len() > MOST_ENTRIES {
         comparison.basis.warnings.push(format!(
             "Only the {MOST_ENTRIES} largest entries were weighed; try others with `compare --variant`."
         ));

@@ -45,7 +45,7 @@ impl Progress {
         self.is_stopped.load(Relaxed)
     }
 
-    pub(crate) fn plan(&self, battles: u64) {
+    pub(crate) fn expect(&self, battles: u64) {
         self.planned.fetch_add(battles, Relaxed);
     }
 }
@@ -151,9 +151,9 @@ impl Batch<'_> {
         total: impl Fn() -> T + Sync,
         add: impl Fn(&mut T, u64, &Record) + Sync,
     ) -> Result<T, Stopped> {
-        let makers = (|| self.game.player(purpose), total);
-        share_out(numbers, self.game.plan().units.len(), self.progress, makers, |player, total, number| {
-            add(total, number, player.play(self.seed, number, None));
+        let makers = (|| self.game.simulator(purpose), total);
+        share_out(numbers, self.game.matchup().units.len(), self.progress, makers, |simulator, total, number| {
+            add(total, number, simulator.play(self.seed, number, None));
         })
     }
 
@@ -172,7 +172,7 @@ impl Batch<'_> {
             numbers,
             purpose,
             || Tally::new(self.game, purpose),
-            |tally, number, record| tally.add(self.game.plan(), number, record),
+            |tally, number, record| tally.add(self.game.matchup(), number, record),
         )
     }
 

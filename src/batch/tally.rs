@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Activity, Histogram, Merge, merge_fields};
-use crate::battle::{Ending, Plan, Purpose, Record, RoutCause};
+use crate::battle::{Ending, Matchup, Purpose, Record, RoutCause};
 use crate::field::Pos;
 use crate::rules::Game;
 
@@ -56,7 +56,7 @@ pub struct Tally {
     pub activity: Activity,
     pub sides: [SideTally; 2],
     pub units: Vec<UnitTally>,
-    /// For each of [`Plan::paid_units`], its final wage in percent.
+    /// For each of [`Matchup::paid_units`], its final wage in percent.
     pub wages: Vec<Histogram>,
     /// The battles in which each hero was down, was overrun, and was either.
     pub heroes: Vec<[u64; 3]>,
@@ -95,16 +95,16 @@ merge_fields!(Tally: outcomes, unit_turns, endings, activity, sides, units, wage
 
 impl Losses {
     /// The strength that each side lost in each cell where any fell.
-    pub fn by_cell(&self, plan: &Plan) -> BTreeMap<Pos, [u64; 2]> {
-        let cells = plan.map.positions().filter_map(|pos| Some((pos, *self.by_index.get(plan.map.index(pos))?)));
+    pub fn by_cell(&self, matchup: &Matchup) -> BTreeMap<Pos, [u64; 2]> {
+        let cells = matchup.map.positions().filter_map(|pos| Some((pos, *self.by_index.get(matchup.map.index(pos))?)));
         cells.filter(|(_, lost)| *lost != [0; 2]).collect()
     }
 }
 
 impl Tally {
     pub fn new(game: &dyn Game, purpose: Purpose) -> Self {
-        let plan = game.plan();
-        let rounds = || Histogram::new(plan.max_rounds.into(), usize::MAX >> 1);
+        let matchup = game.matchup();
+        let rounds = || Histogram::new(matchup.max_rounds.into(), usize::MAX >> 1);
         let side = |[men, health]: [i64; 2]| SideTally {
             casualties: Histogram::new(men + health, SIDE_BINS),
             apart: [men, health]
@@ -125,17 +125,17 @@ impl Tally {
             endings: Ending::ALL.iter().map(|_| rounds()).collect(),
             activity: Activity::default(),
             sides: game.side_strengths().map(side),
-            units: (0..plan.units.len()).map(unit).collect(),
-            wages: plan
+            units: (0..matchup.units.len()).map(unit).collect(),
+            wages: matchup
                 .paid_units
                 .iter()
                 .map(|&unit| {
-                    Histogram::new(plan.entries[plan.units[unit].entry].profile.highest_wage.into(), UNIT_BINS)
+                    Histogram::new(matchup.entries[matchup.units[unit].entry].profile.highest_wage.into(), UNIT_BINS)
                 })
                 .collect(),
-            heroes: vec![[0; 3]; plan.heroes.len()],
+            heroes: vec![[0; 3]; matchup.heroes.len()],
             by_first_strike: [[0; 4]; 4],
-            by_factor: plan.factors.iter().map(|factor| vec![[0; 4]; factor.values.clone().count()]).collect(),
+            by_factor: matchup.factors.iter().map(|factor| vec![[0; 4]; factor.values.clone().count()]).collect(),
             first_blood: rounds(),
             first_rout: rounds(),
             first_rout_causes: vec![0; RoutCause::ALL.len()],
@@ -143,23 +143,23 @@ impl Tally {
             first_with: Default::default(),
             strength: Vec::new(),
             losses: Losses {
-                by_index: vec![[0; 2]; if purpose == Purpose::Details { plan.map.table_len() } else { 0 }],
+                by_index: vec![[0; 2]; if purpose == Purpose::Details { matchup.map.table_len() } else { 0 }],
             },
         }
     }
 
     #[inline]
-    pub fn add(&mut self, plan: &Plan, number: u64, record: &Record) {
+    pub fn add(&mut self, matchup: &Matchup, number: u64, record: &Record) {
         let (outcome, earliest) = (record.outcome as usize, std::cmp::Reverse(number));
         self.outcomes[outcome] += 1;
         self.unit_turns += record.unit_turns;
         self.endings[record.ending as usize].add(record.rounds.into());
         self.activity.add(record);
         self.by_first_strike[usize::from(record.first_strike & 3)][outcome] += 1;
-        for ((counts, factor), value) in self.by_factor.iter_mut().zip(&plan.factors).zip(&record.factors) {
+        for ((counts, factor), value) in self.by_factor.iter_mut().zip(&matchup.factors).zip(&record.factors) {
             counts[(value - factor.values.start()) as usize][outcome] += 1;
         }
-        let lost = self.add_units(plan, record);
+        let lost = self.add_units(matchup, record);
         for (side, (tally, [men, health])) in self.sides.iter_mut().zip(lost).enumerate() {
             tally.casualties.add(men + health);
             tally.apart.iter_mut().zip([men, health]).for_each(|(histogram, lost)| histogram.add(lost));
@@ -181,15 +181,15 @@ impl Tally {
         self.bloodiest.merge(Greatest((1 + lost.as_flattened().iter().sum::<i64>(), earliest)));
         self.first_with[outcome].merge(Greatest((1, earliest)));
         if !record.strength.is_empty() {
-            self.add_details(plan, record);
+            self.add_details(matchup, record);
         }
     }
 
     /// Gives each side's casualties, in men and in epic health.
     #[inline(always)]
-    fn add_units(&mut self, plan: &Plan, record: &Record) -> [[i64; 2]; 2] {
+    fn add_units(&mut self, matchup: &Matchup, record: &Record) -> [[i64; 2]; 2] {
         let mut lost = [[0; 2]; 2];
-        for ((tally, row), unit) in self.units.iter_mut().zip(&record.units).zip(&plan.units) {
+        for ((tally, row), unit) in self.units.iter_mut().zip(&record.units).zip(&matchup.units) {
             let casualties = i64::from(row.start - row.left);
             tally.casualties.add(casualties);
             tally.fates.merge([row.routed, row.left == 0, row.fled, row.escaped].map(u64::from));
@@ -197,16 +197,16 @@ impl Tally {
         }
         self.wages
             .iter_mut()
-            .zip(&plan.paid_units)
+            .zip(&matchup.paid_units)
             .for_each(|(wages, &unit)| wages.add(record.units[unit].wage.into()));
         lost
     }
 
     #[inline(never)]
-    fn add_details(&mut self, plan: &Plan, record: &Record) {
+    fn add_details(&mut self, matchup: &Matchup, record: &Record) {
         let histograms = || {
             let mut most = [[0; 2]; 2];
-            for (unit, row) in plan.units.iter().zip(&record.units) {
+            for (unit, row) in matchup.units.iter().zip(&record.units) {
                 most[unit.side][usize::from(unit.is_epic)] += i64::from(row.start);
             }
             most.as_flattened().iter().map(|&most| Histogram::new(most, ROUND_BINS)).collect()
@@ -223,7 +223,7 @@ impl Tally {
                 .for_each(|(histogram, &left)| histogram.add(left.into()));
         }
         for &(pos, side, lost) in &record.losses {
-            self.losses.by_index[plan.map.index(pos)][usize::from(side & 1)] += lost as u64;
+            self.losses.by_index[matchup.map.index(pos)][usize::from(side & 1)] += lost as u64;
         }
     }
 

@@ -18,8 +18,8 @@ impl<R: Rules, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
 
     /// Rolls for surprise, for arrivals and for gates.
     pub(super) fn schedule(&mut self) {
-        let plan = self.plan;
-        for (side, army) in plan.armies.iter().enumerate() {
+        let matchup = self.matchup;
+        for (side, army) in matchup.armies.iter().enumerate() {
             self.state.surprised[side] = self.dice.morale_rng.happens(army.surprised);
             self.note_factor(army.surprise_factor, self.state.surprised[side].into());
             if self.state.surprised[side] {
@@ -30,8 +30,8 @@ impl<R: Rules, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
             self.state.surprised = [false; 2];
         }
         self.state.waves.clear();
-        for &index in &plan.latecomers {
-            let entry = &plan.entries[index];
+        for &index in &matchup.latecomers {
+            let entry = &matchup.entries[index];
             let first = match &entry.arrival {
                 Arrival::AtStart => Some(1),
                 Arrival::InRound(dice, factor) => {
@@ -49,7 +49,7 @@ impl<R: Rules, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
             for wave in usize::from(matches!(entry.arrival, Arrival::AtStart))..entry.waves {
                 let delay = wave as i32 * entry.every;
                 let soonest = first.unwrap_or(if matches!(entry.arrival, Arrival::WhenCalled) { 1 } else { 2 });
-                if soonest + delay > plan.last_round() {
+                if soonest + delay > matchup.last_round() {
                     for id in entry.wave(wave) {
                         self.state.pieces[id].is_late = true;
                         self.index.late[entry.side] += i64::from(self.state.pieces[id].men);
@@ -63,14 +63,14 @@ impl<R: Rules, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
                 });
             }
         }
-        for (index, gate) in plan.gates.iter().enumerate() {
+        for (index, gate) in matchup.gates.iter().enumerate() {
             self.state.gate_rounds[index] = self.roll_round(&gate.opens, gate.factor);
         }
         self.set_gates();
     }
 
     fn roll_round(&mut self, dice: &crate::dice::Dice, factor: Option<usize>) -> i32 {
-        let round = dice.roll(&mut self.dice.morale_rng).clamp(1, self.plan.max_rounds + 1);
+        let round = dice.roll(&mut self.dice.morale_rng).clamp(1, self.matchup.max_rounds + 1);
         self.note_factor(factor, round);
         round
     }
@@ -85,12 +85,12 @@ impl<R: Rules, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
     /// Opens the gates and brings on the units that are due at the start of this round.
     #[inline(never)]
     pub(super) fn admit(&mut self) {
-        let plan = self.plan;
-        for (index, gate) in plan.gates.iter().enumerate() {
+        let matchup = self.matchup;
+        for (index, gate) in matchup.gates.iter().enumerate() {
             if self.state.gate_rounds[index] == self.state.round {
                 gate.cells.iter().for_each(|&pos| self.index.cells.set(R::TILING, pos, Occupant::FREE));
                 self.index.open_gates |= 1 << index;
-                self.emit(|_| SharedEvent::GateOpened { terrain: plan.map.terrain[gate.kind].name.clone() });
+                self.emit(|_| SharedEvent::GateOpened { terrain: matchup.map.terrain[gate.kind].name.clone() });
             }
         }
         if self.state.waves.iter().any(|wave| wave.round == Some(self.state.round)) {
@@ -123,7 +123,7 @@ impl<R: Rules, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
     pub(super) fn pull_triggers(&mut self) {
         for index in 0..self.state.waves.len() {
             let wave = &self.state.waves[index];
-            if let (None, Arrival::OnceTaken(zone)) = (wave.round, &self.plan.entries[wave.entry].arrival)
+            if let (None, Arrival::OnceTaken(zone)) = (wave.round, &self.matchup.entries[wave.entry].arrival)
                 && self.holds(ATTACKER, *zone)
             {
                 self.state.waves[index].round = Some(self.state.round + 1 + wave.delay);
@@ -133,7 +133,7 @@ impl<R: Rules, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
 
     /// Brings on, at once, a side's units that wait for its call.
     pub fn call_reserves(&mut self, side: usize) {
-        let (entries, round) = (&self.plan.entries, self.state.round);
+        let (entries, round) = (&self.matchup.entries, self.state.round);
         let waiting = |wave: &&mut Wave| {
             wave.round.is_none()
                 && entries[wave.entry].side == side
@@ -147,14 +147,14 @@ impl<R: Rules, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
     /// Has a side pull back. None of its units that are off the field will come on.
     pub fn begin_withdrawal(&mut self, side: usize) {
         self.state.is_withdrawing[side] = true;
-        self.state.waves.retain(|wave| self.plan.entries[wave.entry].side != side);
+        self.state.waves.retain(|wave| self.matchup.entries[wave.entry].side != side);
     }
 
     /// Whether any of a side's units, other than its reserve, can still arrive.
     pub fn expects_help(&self, side: usize) -> bool {
-        let plan = self.plan;
-        let may_come = |wave: &Wave| match (wave.round, &plan.entries[wave.entry].arrival) {
-            (Some(round), _) => round <= plan.max_rounds,
+        let matchup = self.matchup;
+        let may_come = |wave: &Wave| match (wave.round, &matchup.entries[wave.entry].arrival) {
+            (Some(round), _) => round <= matchup.max_rounds,
             // Only an attacker who is still going somewhere can set a trigger off.
             (None, Arrival::OnceTaken(zone)) => {
                 let heads_there = |piece: &Piece<'_, R>| {
@@ -164,12 +164,12 @@ impl<R: Rules, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
                 self.holds(ATTACKER, *zone)
                     || (side == DEFENDER
                         && (self.state.pieces.iter().any(heads_there)
-                            || plan.armies[ATTACKER].objectives.take.is_some()))
+                            || matchup.armies[ATTACKER].objectives.take.is_some()))
             }
             (None, _) => false,
         };
         let is_coming = |wave: &&Wave| {
-            plan.entries[wave.entry].side == side
+            matchup.entries[wave.entry].side == side
                 && wave.units.clone().any(|id| self.state.pieces[id].status == Status::Awaited)
         };
         self.state.waves.iter().filter(is_coming).any(may_come)

@@ -3,9 +3,9 @@
 use std::hint::select_unpredictable;
 
 use super::index::{Index, Workspace};
-use super::{Delays, HeroState, Observer, Occupant, Piece, Plan, Record, Rules, State, Status, Used};
+use super::{Delays, HeroState, Matchup, Observer, Occupant, Piece, Record, Rules, State, Status, Used};
 use crate::dice::Streams;
-use crate::field::{Pos, Radar, Storage, Terrain};
+use crate::field::{Pos, SpatialIndex, Storage, Terrain};
 
 /// The steps to the squares that are one or two away.
 pub(super) const WITHIN_TWO: [(i32, i32); 12] =
@@ -14,7 +14,7 @@ pub(super) const WITHIN_TWO: [(i32, i32); 12] =
 /// A splinter forms up at most this far from its parent. With no bound, each would search the whole of a packed army.
 const FARTHEST_SPLINTER: i32 = 8;
 
-/// The radar of a side's routed units. That of its standing ones has the side's own number.
+/// The spatial index of a side's routed units. That of its standing ones has the side's own number.
 #[inline(always)]
 pub fn routed(side: usize) -> usize {
     side + 2
@@ -25,7 +25,7 @@ pub fn routed(side: usize) -> usize {
 pub struct Battle<'a, R: Rules, S: Storage, O: Observer<R::Event>> {
     /// It comes first, so that one register reaches the pieces and everything else.
     pub state: State<'a, R, S>,
-    pub plan: &'a Plan,
+    pub matchup: &'a Matchup,
     pub rules: &'a R,
     pub dice: Streams,
     pub index: Index<S>,
@@ -54,7 +54,7 @@ impl<'a, R: Rules, S: Storage, O: Observer<R::Event>> Battle<'a, R, S, O> {
     }
 
     #[inline(always)]
-    pub fn card(&self, id: usize) -> &'a R::Card {
+    pub fn card(&self, id: usize) -> &'a R::UnitStats {
         self.state.pieces[id].card
     }
 
@@ -66,7 +66,7 @@ impl<'a, R: Rules, S: Storage, O: Observer<R::Event>> Battle<'a, R, S, O> {
 
     /// The piece at a position that may be off the map.
     pub fn piece_at(&self, pos: Pos) -> Option<usize> {
-        self.plan.map.contains(R::TILING.cell(pos)).then(|| self.at(pos).piece())?
+        self.matchup.map.contains(R::TILING.cell(pos)).then(|| self.at(pos).piece())?
     }
 
     /// The directions, as bits, in which a side has a standing unit next to a cell.
@@ -90,7 +90,7 @@ impl<'a, R: Rules, S: Storage, O: Observer<R::Event>> Battle<'a, R, S, O> {
     #[inline(always)]
     pub fn for_friends_within_two(&mut self, id: usize, mut visit: impl FnMut(&mut Self, usize, bool)) {
         let piece = &self.state.pieces[id];
-        if self.index.radars[piece.side()].len() == usize::from(piece.is_standing()) {
+        if self.index.spatial[piece.side()].len() == usize::from(piece.is_standing()) {
             return;
         }
         let (pos, flag) = (piece.pos, Occupant::standing(piece.side()));
@@ -104,7 +104,7 @@ impl<'a, R: Rules, S: Storage, O: Observer<R::Event>> Battle<'a, R, S, O> {
     #[inline(always)]
     pub fn in_range(&self, from: Pos, to: Pos, range: i32) -> bool {
         let distance = R::TILING.distance(from, to);
-        distance <= range && (!self.plan.map.has_walls || distance <= 1 || self.sees(from, to))
+        distance <= range && (!self.matchup.map.has_walls || distance <= 1 || self.sees(from, to))
     }
 
     #[inline(never)]
@@ -114,13 +114,17 @@ impl<'a, R: Rules, S: Storage, O: Observer<R::Event>> Battle<'a, R, S, O> {
 
     #[inline(always)]
     pub fn terrain_under(&self, id: usize) -> &'a Terrain {
-        &self.plan.map.terrain[self.index.cells.kind(self.state.pieces[id].pos)]
+        &self.matchup.map.terrain[self.index.cells.kind(self.state.pieces[id].pos)]
     }
 
     /// The fortification that protects a piece where it stands.
     #[inline(always)]
     pub fn fortification(&self, id: usize) -> i32 {
-        if self.plan.map.has_shelter { self.terrain_under(id).fortification[self.state.pieces[id].side()] } else { 0 }
+        if self.matchup.map.has_shelter {
+            self.terrain_under(id).fortification[self.state.pieces[id].side()]
+        } else {
+            0
+        }
     }
 
     /// The rounds that have gone by with nobody hurt.
@@ -132,7 +136,7 @@ impl<'a, R: Rules, S: Storage, O: Observer<R::Event>> Battle<'a, R, S, O> {
     /// The heroes with a piece, the leader first, whether or not they can still act.
     #[inline(always)]
     pub fn heroes_with(&self, id: usize) -> &'a [usize] {
-        if self.state.pieces[id].has_heroes { &self.plan.units[id].heroes } else { &[] }
+        if self.state.pieces[id].has_heroes { &self.matchup.units[id].heroes } else { &[] }
     }
 
     /// Those of them who can.
@@ -144,7 +148,7 @@ impl<'a, R: Rules, S: Storage, O: Observer<R::Event>> Battle<'a, R, S, O> {
     /// The hero who was given command of a piece, if they can still act.
     #[inline(always)]
     pub fn leader_of(&self, id: usize) -> Option<usize> {
-        self.able_heroes(id).next().filter(|&hero| self.plan.units[id].leader == Some(hero))
+        self.able_heroes(id).next().filter(|&hero| self.matchup.units[id].leader == Some(hero))
     }
 
     pub fn hero(&mut self, hero: usize) -> &mut HeroState {
@@ -158,7 +162,7 @@ impl<'a, R: Rules, S: Storage, O: Observer<R::Event>> Battle<'a, R, S, O> {
     }
 
     pub fn note_hero(&mut self, hero: usize) {
-        self.record.used[self.plan.entries.len() + hero] |= Used::ACTED;
+        self.record.used[self.matchup.entries.len() + hero] |= Used::ACTED;
     }
 
     /// Notes an attack, and whether it hurt the enemy.
@@ -177,10 +181,10 @@ impl<'a, R: Rules, S: Storage, O: Observer<R::Event>> Battle<'a, R, S, O> {
         let piece = &mut self.state.pieces[id];
         let (side, is_standing) = (piece.side(), status == Status::Standing);
         (piece.pos, piece.status) = (pos, status);
-        piece.radar = (if is_standing { side } else { routed(side) }) as u8;
-        piece.slot = self.index.radars[piece.radar()].insert(id, pos);
+        piece.spatial = (if is_standing { side } else { routed(side) }) as u8;
+        piece.slot = self.index.spatial[piece.spatial()].insert(id, pos);
         self.index.cells.set(R::TILING, pos, Occupant::unit(id, side, is_standing));
-        self.index.force[piece.radar()] += i64::from(piece.men);
+        self.index.force[piece.spatial()] += i64::from(piece.men);
         piece
     }
 
@@ -195,11 +199,11 @@ impl<'a, R: Rules, S: Storage, O: Observer<R::Event>> Battle<'a, R, S, O> {
     fn take_off_radar(&mut self, id: usize) {
         let piece = &self.state.pieces[id];
         let (slot, pos, side) = (piece.slot, piece.pos, piece.side());
-        self.index.force[piece.radar()] -= i64::from(piece.men);
-        if let Some(moved) = self.index.radars[piece.radar()].remove(slot, pos) {
+        self.index.force[piece.spatial()] -= i64::from(piece.men);
+        if let Some(moved) = self.index.spatial[piece.spatial()].remove(slot, pos) {
             self.state.pieces[moved].slot = slot;
         }
-        self.is_unsettled |= self.index.radars[side].is_empty() | self.plan.has_sudden_endings;
+        self.is_unsettled |= self.index.spatial[side].is_empty() | self.matchup.has_sudden_endings;
     }
 
     /// Moves a piece to a free cell.
@@ -207,7 +211,7 @@ impl<'a, R: Rules, S: Storage, O: Observer<R::Event>> Battle<'a, R, S, O> {
     pub fn shift(&mut self, id: usize, to: Pos) {
         let piece = &mut self.state.pieces[id];
         self.index.cells.shift(R::TILING, piece.pos, to);
-        self.index.radars[piece.radar()].shift(piece.slot, piece.pos, to);
+        self.index.spatial[piece.spatial()].shift(piece.slot, piece.pos, to);
         piece.pos = to;
     }
 
@@ -257,7 +261,7 @@ impl<'a, R: Rules, S: Storage, O: Observer<R::Event>> Battle<'a, R, S, O> {
     /// Drops the pieces that have left the field from the order of play.
     #[inline(always)]
     pub fn prune_order(&mut self, side: usize) {
-        if self.state.order[side].len() > self.index.radars[side].len() + self.index.radars[routed(side)].len() {
+        if self.state.order[side].len() > self.index.spatial[side].len() + self.index.spatial[routed(side)].len() {
             self.state.order[side].retain(|id| self.state.pieces[id as usize].is_on_field());
         }
     }
@@ -274,18 +278,18 @@ impl<'a, R: Rules, S: Storage, O: Observer<R::Event>> Battle<'a, R, S, O> {
         self.workspace.shortlist.truncate(kept);
     }
 
-    /// Checks, in debug builds, that the grid, the radars and the totals agree with the pieces.
+    /// Checks, in debug builds, that the grid, the spatial indexes and the totals agree with the pieces.
     pub(super) fn check_consistency(&self) {
         if cfg!(debug_assertions) {
             let (mut force, mut counts) = ([0; 4], [0; 4]);
             for (id, piece) in self.state.pieces.iter().enumerate().filter(|(_, piece)| piece.is_on_field()) {
                 assert_eq!(self.at(piece.pos).piece(), Some(id), "two units share a cell");
                 assert!(piece.health > 0, "a dead unit is on the field");
-                assert!(self.plan.map.terrain_at(piece.pos).passable, "a unit stands in a wall");
-                counts[piece.radar()] += 1;
-                force[piece.radar()] += i64::from(piece.men);
+                assert!(self.matchup.map.terrain_at(piece.pos).passable, "a unit stands in a wall");
+                counts[piece.spatial()] += 1;
+                force[piece.spatial()] += i64::from(piece.men);
             }
-            assert_eq!((force, counts), (self.index.force, self.index.radars.each_ref().map(Radar::len)));
+            assert_eq!((force, counts), (self.index.force, self.index.spatial.each_ref().map(SpatialIndex::len)));
         }
     }
 }

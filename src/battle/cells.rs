@@ -2,7 +2,7 @@
 
 use crate::field::{KIND_SLOTS, Map, Pos, ROW_SLOTS, Storage, Tiling};
 
-/// The slots of a snug room's grid, and the spare ones on either side that let a neighbour be read unchecked.
+/// The slots of a fixed grid, and the spare ones on either side that let a neighbour be read unchecked.
 const FIXED_SLOTS: usize = 1 << 14;
 const MARGIN: Pos = Pos::new(Map::BORDER, Map::BORDER);
 

@@ -8,7 +8,7 @@ use crate::field::{Edge, Facing, Pos, Storage, Tiling};
 
 impl<R: Rules, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
     pub(super) fn deploy(&mut self) {
-        let lines = &self.plan.lines;
+        let lines = &self.matchup.lines;
         let (gap, leans) = self.dice.tie_rng.die_and_luck(lines.gap.1 - lines.gap.0 + 1);
         let gap = gap + lines.gap.0 - 1;
         self.note_factor(lines.gap_factor, gap);
@@ -23,10 +23,10 @@ impl<R: Rules, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
         let depths = [self.front_depth(0, gap, forward), self.front_depth(1, gap, forward ^ 1)];
         for (side, depth) in depths.into_iter().enumerate() {
             self.draw_up(side, depth, sideways);
-            // The radar's slots are filled in this order too, so that its ties favour neither flank.
+            // The spatial index's slots are filled in this order too, so that its ties favour neither flank.
             self.dice.tie_rng.shuffle(&mut self.state.order[side]);
             self.take_places(side);
-            if lines.sides[side].ranks > 1 || !lines.posted.is_empty() || self.plan.map.has_walls {
+            if lines.sides[side].ranks > 1 || !lines.posted.is_empty() || self.matchup.map.has_walls {
                 self.put_front_rank_first(side);
             }
         }
@@ -37,17 +37,17 @@ impl<R: Rules, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
 
     /// Places the entries that have an `at`: those with the least room first, and overflow last.
     fn post(&mut self) {
-        let plan = self.plan;
-        let mut posted = plan.lines.posted.clone();
+        let matchup = self.matchup;
+        let mut posted = matchup.lines.posted.clone();
         self.dice.tie_rng.shuffle(&mut posted);
-        posted.sort_by_key(|&entry| plan.entrance(&plan.entries[entry]).len());
+        posted.sort_by_key(|&entry| matchup.entrance(&matchup.entries[entry]).len());
         for farthest in [0, i32::MAX] {
             for &entry in &posted {
-                self.bring_on(entry, plan.entries[entry].starters(), farthest);
+                self.bring_on(entry, matchup.entries[entry].starters(), farthest);
             }
         }
         for entry in posted {
-            self.retry_later(entry, plan.entries[entry].starters());
+            self.retry_later(entry, matchup.entries[entry].starters());
         }
     }
 
@@ -57,7 +57,7 @@ impl<R: Rules, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
         if count == 0 {
             return;
         }
-        self.find_room(self.plan.entrance(&self.plan.entries[entry]), count, farthest, Occupant::WALL);
+        self.find_room(self.matchup.entrance(&self.matchup.entries[entry]), count, farthest, Occupant::WALL);
         // Which copies get the room, when there is too little, is drawn as well.
         let first = self.dice.tie_rng.below(units.len());
         for id in (0..units.len()).map(|index| units.start + (first + index) % units.len()) {
@@ -76,7 +76,7 @@ impl<R: Rules, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
 
     #[inline(never)]
     pub(super) fn put_front_rank_first(&mut self, side: usize) {
-        let (home, map) = (self.plan.armies[side].home, &self.plan.map);
+        let (home, map) = (self.matchup.armies[side].home, &self.matchup.map);
         self.state.order[side]
             .sort_by_cached_key(|&id| Reverse(map.depth_from(home, self.state.pieces[id as usize].pos) as i16));
     }
@@ -84,8 +84,9 @@ impl<R: Rules, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
     /// How far in from its own edge a side's front rank stands.
     #[inline(always)]
     fn front_depth(&self, side: usize, gap: i32, lean: i32) -> i32 {
-        let (map, home) = (&self.plan.map, self.plan.armies[side].home);
-        let (ranks, enemy_ranks) = (self.plan.lines.sides[side].ranks.max(1), self.plan.lines.sides[side ^ 1].ranks);
+        let (map, home) = (&self.matchup.map, self.matchup.armies[side].home);
+        let (ranks, enemy_ranks) =
+            (self.matchup.lines.sides[side].ranks.max(1), self.matchup.lines.sides[side ^ 1].ranks);
         let centred = ranks - 1 + (map.extent_from(home).0 + 1 - gap - ranks - enemy_ranks.max(1) + lean) / 2;
         // Against an enemy who is placed cell by cell, the gap is measured from the foremost of them.
         let foremost = || {
@@ -97,12 +98,12 @@ impl<R: Rules, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
     /// Gives each unit of the line its place.
     #[inline(always)]
     fn draw_up(&mut self, side: usize, front_depth: i32, lean: i32) {
-        let (line, home, map) = (&self.plan.lines.sides[side], self.plan.armies[side].home, &self.plan.map);
+        let (line, home, map) = (&self.matchup.lines.sides[side], self.matchup.armies[side].home, &self.matchup.map);
         let first = self.state.order[side].len();
         for group in &line.groups {
             let start = self.state.order[side].len();
             self.state.order[side].extend_from_slice(group);
-            if self.has_veterans || self.plan.now.is_some() {
+            if self.has_veterans || self.matchup.now.is_some() {
                 self.state.order[side]
                     .retain(|id| !matches!(self.state.pieces[id as usize].status, Status::Destroyed | Status::Fled));
             }
@@ -149,7 +150,7 @@ impl<R: Rules, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
     fn find_places(&mut self, displaced: Vec<(usize, Pos)>) {
         for (id, wanted) in displaced {
             self.find_room(&[wanted], 1, i32::MAX, 0);
-            let pos = self.workspace.search.found.pop().expect("the plan has a cell for every unit that starts");
+            let pos = self.workspace.search.found.pop().expect("the matchup has a cell for every unit that starts");
             self.enter(id, pos);
         }
     }
@@ -169,11 +170,11 @@ impl<R: Rules, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
     #[inline(always)]
     pub(super) fn take_post(&mut self, id: usize, may_hold: bool) {
         let (side, entry) = (self.state.pieces[id].side(), self.state.pieces[id].entry as usize);
-        if may_hold && self.fortification(id) > 0 && self.plan.entries[entry].holds_forts {
+        if may_hold && self.fortification(id) > 0 && self.matchup.entries[entry].holds_forts {
             (self.state.pieces[id].orders, self.state.pieces[id].is_simple) = (Orders::Hold, false);
         }
         if R::TILING == Tiling::Hex && !self.state.pieces[id].is_facing_set {
-            self.state.pieces[id].facing = self.facing_from(self.plan.armies[side].home) as u32;
+            self.state.pieces[id].facing = self.facing_from(self.matchup.armies[side].home) as u32;
         }
     }
 

@@ -23,12 +23,12 @@ impl<R: Rules, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
 
     /// Whether a side has a standing unit in a zone, and its enemy has none.
     pub fn holds(&self, side: usize, zone: usize) -> bool {
-        let (cells, map) = (&self.plan.zones[zone].cells, &self.plan.map);
+        let (cells, map) = (&self.matchup.zones[zone].cells, &self.matchup.map);
         let is_there = |side: usize| {
             if cells.len() <= self.state.order[side].len() {
                 return cells.iter().any(|&pos| self.at(pos).is(Occupant::standing(side)));
             }
-            let distances = self.plan.distances_to(zone);
+            let distances = self.matchup.distances_to(zone);
             let mut pieces = self.state.order[side].iter().map(|&id| &self.state.pieces[id as usize]);
             pieces.any(|piece| piece.is_standing() && distances[map.index(piece.pos)] == 0)
         };
@@ -43,11 +43,11 @@ impl<R: Rules, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
     #[inline]
     pub(super) fn judge_round(&mut self) -> bool {
         let has_timed_goal =
-            self.plan.armies.iter().any(|army| army.objectives.take.is_some() || army.objectives.survive.is_some());
+            self.matchup.armies.iter().any(|army| army.objectives.take.is_some() || army.objectives.survive.is_some());
         if (self.is_unsettled || has_timed_goal) && self.judge(true) {
             return true;
         }
-        if self.state.round < self.plan.max_rounds {
+        if self.state.round < self.matchup.max_rounds {
             return false;
         }
         let since = self.state.round - STALLED_AFTER.min(self.state.round);
@@ -91,7 +91,7 @@ impl<R: Rules, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
 
     #[inline(always)]
     fn objective_met(&self, side: usize, at_end_of_round: bool) -> Option<Ending> {
-        let goals = &self.plan.armies[side].objectives;
+        let goals = &self.matchup.armies[side].objectives;
         if goals.slay_hero.is_some_and(|hero| self.has_fallen(hero))
             || goals.slay.is_some_and(|quota| self.is_met(quota, Status::Destroyed))
         {
@@ -101,13 +101,13 @@ impl<R: Rules, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
         } else if at_end_of_round && goals.take.is_some_and(|zone| self.holds(side, zone)) {
             Some(Ending::Take)
         } else {
-            (at_end_of_round && goals.survive == Some(self.state.round) && !self.index.radars[side].is_empty())
+            (at_end_of_round && goals.survive == Some(self.state.round) && !self.index.spatial[side].is_empty())
                 .then_some(Ending::Survive)
         }
     }
 
     fn has_fallen(&self, hero: usize) -> bool {
-        let (state, unit) = (&self.state.heroes[hero], self.plan.heroes[hero].unit);
+        let (state, unit) = (&self.state.heroes[hero], self.matchup.heroes[hero].unit);
         state.down
             || state.overrun
             || state.absent
@@ -117,9 +117,9 @@ impl<R: Rules, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
     /// Whether enough of a group's units have that status. A unit lives on in its splinters.
     fn is_met(&self, quota: Quota, status: Status) -> bool {
         let has_status = |unit: &&usize| self.state.pieces[**unit].status == status;
-        let units = self.plan.groups[quota.group].units.iter().filter(has_status);
+        let units = self.matchup.groups[quota.group].units.iter().filter(has_status);
         units.clone().count() >= quota.copies && {
-            let splinters = self.state.pieces.split_at(self.plan.units.len()).1.iter();
+            let splinters = self.state.pieces.split_at(self.matchup.units.len()).1.iter();
             let living: HashSet<u32> = splinters.filter(|piece| piece.men > 0).map(|piece| piece.unit).collect();
             units.filter(|&&unit| status != Status::Destroyed || !living.contains(&(unit as u32))).count()
                 >= quota.copies
@@ -131,12 +131,12 @@ impl<R: Rules, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
         let lost = self.index.whole[side] - self.index.force[side] - self.index.away[side];
         if self.state.has_withdrawn[side] {
             Some(Ending::Withdrawal)
-        } else if self.index.radars[side].is_empty()
+        } else if self.index.spatial[side].is_empty()
             && (self.index.away[side] == 0 || !(self.expects_help(side) || self.has_reserve(side)))
         {
             Some(Ending::Beaten)
         } else {
-            self.plan.armies[side]
+            self.matchup.armies[side]
                 .breaks_at
                 .is_some_and(|share| lost > 0 && share.reached_by(lost, self.index.whole[side] - self.index.late[side]))
                 .then_some(Ending::BreaksAt)

@@ -3,12 +3,12 @@
 use super::cells::Cells;
 use super::search::Search;
 use super::{Battle, Observer, Occupant, Rules, State};
-use crate::field::{Lineup, Radar, Storage};
+use crate::field::{Lineup, SpatialIndex, Storage};
 
 /// Who is where, and running totals. It can be [made again](Battle::resume) from the state.
 pub struct Index<S: Storage> {
     /// Each side's standing units, then each side's routed ones.
-    pub radars: [Radar<S>; 4],
+    pub spatial: [SpatialIndex<S>; 4],
     /// The strength of the units in each of those.
     pub force: [i64; 4],
     /// Each side's starting strength, the part of it that is off the field but not lost, and the part of that which
@@ -42,7 +42,7 @@ impl<'a, R: Rules, S: Storage, O: Observer<R::Event>> Battle<'a, R, S, O> {
     pub(super) fn rebuild_index(&mut self) {
         self.set_gates();
         self.index.away = [0; 2];
-        for (unit, &start) in self.plan.units.iter().zip(&self.state.starts) {
+        for (unit, &start) in self.matchup.units.iter().zip(&self.state.starts) {
             self.index.whole[unit.side] += i64::from(start);
         }
         for piece in self.state.pieces.iter().filter(|piece| piece.is_away()) {
@@ -62,7 +62,7 @@ impl<'a, R: Rules, S: Storage, O: Observer<R::Event>> Battle<'a, R, S, O> {
     /// Shuts each gate whose round is still to come, and opens the others.
     pub(super) fn set_gates(&mut self) {
         self.index.open_gates = 0;
-        for (number, gate) in self.plan.gates.iter().enumerate() {
+        for (number, gate) in self.matchup.gates.iter().enumerate() {
             let is_open = self.state.gate_rounds[number] <= self.state.round;
             let occupant = if is_open { Occupant::FREE } else { Occupant::obstacle(Occupant::WALL) };
             gate.cells.iter().for_each(|&pos| self.index.cells.set(R::TILING, pos, occupant));

@@ -30,7 +30,7 @@ impl<R: Rules, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
     pub fn lower(&mut self, id: usize, health: i32, men: i32) -> i32 {
         let piece = &mut self.state.pieces[id];
         let lost = piece.men - men;
-        self.index.force[piece.radar()] -= i64::from(lost);
+        self.index.force[piece.spatial()] -= i64::from(lost);
         (piece.health, piece.men) = (health, men);
         lost
     }
@@ -42,7 +42,7 @@ impl<R: Rules, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
         if self.is_detailed && lost > 0 && piece.is_on_field() {
             self.record.losses.push((piece.pos, piece.side, lost));
         }
-        self.is_unsettled |= self.plan.armies[piece.side()].breaks_at.is_some();
+        self.is_unsettled |= self.matchup.armies[piece.side()].breaks_at.is_some();
     }
 
     /// Whether a standing piece has lost the share at which it routs for good.
@@ -55,7 +55,7 @@ impl<R: Rules, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
             piece.is_on_field()
                 && !piece.is_broken
                 && piece.health < piece.full
-                && self.plan.entries[piece.entry as usize].breaks_at.is_some_and(reached)
+                && self.matchup.entries[piece.entry as usize].breaks_at.is_some_and(reached)
         }
     }
 

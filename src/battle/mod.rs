@@ -1,4 +1,4 @@
-//! What the rule systems share: the compiled [`Plan`], the changing [`Battle`], deployment, arrivals and endings.
+//! What the rule systems share: the compiled [`Matchup`], the changing [`Battle`], deployment, arrivals and endings.
 
 mod arrivals;
 mod board;
@@ -10,11 +10,11 @@ mod event;
 mod index;
 mod lines;
 mod losses;
+mod matchup;
 mod now;
 mod objectives;
 mod observer;
 mod piece;
-mod plan;
 mod play;
 mod record;
 mod role;
@@ -27,10 +27,10 @@ pub use crate::scenario::Status;
 pub use board::{Battle, routed};
 pub use cells::{Cells, Occupant};
 pub use event::{Gait, SharedEvent};
+pub use matchup::{Army, Arrival, Contingent, Factor, Matchup, Profile, Used};
 pub use now::{Fields, Now, Resumable, at_most, check_now, count, flag, word};
 pub use observer::{Frame, Observer, Silent, Token, Transcript};
 pub use piece::{Delays, Foe, HeroState, Piece};
-pub use plan::{Army, Arrival, Contingent, Factor, Plan, Profile, Used};
 pub use play::Carry;
 pub use record::{Ending, Outcome, Record, RoutCause, Stall, UnitRecord, Verdict};
 pub use role::{Aim, Orders};
@@ -55,7 +55,7 @@ pub trait Rules: Sized + Send + Sync + 'static {
     const TILING: Tiling;
 
     /// What an entry's units have in common.
-    type Card: Sync;
+    type UnitStats: Sync;
     /// What the book tracks for each unit beyond its place and its health.
     type PieceState: Copy + Send + Sync;
     /// Buffers and caches. They hold no fact that the state does not.
@@ -63,7 +63,7 @@ pub trait Rules: Sized + Send + Sync + 'static {
     /// What can happen under these rules.
     type Event: From<SharedEvent> + Send;
 
-    fn cards(&self) -> &[Self::Card];
+    fn cards(&self) -> &[Self::UnitStats];
 
     fn profile(&self, entry: usize) -> Profile;
 

@@ -99,7 +99,7 @@ impl<R: Rules, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
     #[cold]
     pub(super) fn close_frame(&mut self) {
         let (round, pieces) = (self.state.round, self.state.pieces.iter().enumerate());
-        let names: Vec<String> = pieces.clone().map(|(_, piece)| piece.name(self.plan)).collect();
+        let names: Vec<String> = pieces.clone().map(|(_, piece)| piece.name(self.matchup)).collect();
         let token = |(id, piece): (usize, &Piece<'_, R>)| {
             let cell = R::TILING.cell(piece.pos);
             Token {

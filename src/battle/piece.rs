@@ -1,6 +1,6 @@
 //! The changing state of one unit and one hero.
 
-use super::{Aim, Orders, Plan, Rules};
+use super::{Aim, Matchup, Orders, Rules};
 use crate::field::Pos;
 use crate::scenario::{Status, Tactics};
 
@@ -44,7 +44,7 @@ pub struct Foe {
 /// One unit in one battle.
 #[repr(align(64))]
 pub struct Piece<'a, R: Rules> {
-    pub card: &'a R::Card,
+    pub card: &'a R::UnitStats,
     pub pos: Pos,
     pub health: i32,
     /// The health that its losses are counted from.
@@ -68,18 +68,18 @@ pub struct Piece<'a, R: Rules> {
     pub facing: u32,
     /// It keeps that facing when it takes the field.
     pub is_facing_set: bool,
-    pub(super) radar: u8,
+    pub(super) spatial: u8,
     /// How many splinters it has shed, and which of its parent's it is: 0 if it is no splinter.
     pub splinters: u8,
     pub splinter: u8,
-    /// Its place on its radar.
+    /// Its place in its spatial index.
     pub slot: u16,
     /// It is of a mob, and has no orders or target: it goes for the nearest enemy, and nothing else.
     pub is_simple: bool,
     pub flies: bool,
     /// The enemy wins by slaying it, or loses if it escapes.
     pub is_prize: bool,
-    /// It picks its own targets, and the enemy has [prizes](super::Plan::prizes).
+    /// It picks its own targets, and the enemy has [units that decide the battle](super::Matchup::objective_units).
     pub seeks_prize: bool,
     pub has_heroes: bool,
     pub has_routed: bool,
@@ -126,9 +126,9 @@ impl<R: Rules> Piece<'_, R> {
     }
 
     /// What replays call it, and what a scenario's `[now]` does.
-    pub fn name(&self, plan: &Plan) -> String {
-        let row = &plan.units[self.unit as usize];
-        let name = row.full_name(&plan.armies[row.side].name);
+    pub fn name(&self, matchup: &Matchup) -> String {
+        let row = &matchup.units[self.unit as usize];
+        let name = row.full_name(&matchup.armies[row.side].name);
         if self.splinter == 0 { name } else { format!("{name} (splinter {})", self.splinter) }
     }
 
@@ -143,10 +143,10 @@ impl<R: Rules> Piece<'_, R> {
         ((u64::from((self.full - self.health) as u32) * self.per_quarter) >> QUARTER_BITS) as u32
     }
 
-    /// Which of the four radars holds it while it is on the field.
+    /// Which of the four spatial indexes holds it while it is on the field.
     #[inline(always)]
-    pub(super) fn radar(&self) -> usize {
-        usize::from(self.radar & 3)
+    pub(super) fn spatial(&self) -> usize {
+        usize::from(self.spatial & 3)
     }
 }
 

@@ -3,7 +3,7 @@
 use super::table::enlist;
 use super::{Battle, Observer, Occupant, Record, Rules, Status, UnitRecord, Verdict};
 use crate::dice::Streams;
-use crate::field::{Radar, Storage};
+use crate::field::{SpatialIndex, Storage};
 
 /// What earlier battles of a campaign left.
 #[derive(Clone, Debug, Default)]
@@ -18,7 +18,7 @@ impl<R: Rules, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
     /// Plays battle `number` of a seed.
     pub fn play(&mut self, seed: u64, number: u64, carry: Option<&Carry>) -> &Record {
         self.set_up(seed, number, carry);
-        self.play_through(self.plan.max_rounds);
+        self.play_through(self.matchup.max_rounds);
         self.close_record();
         &self.record
     }
@@ -28,7 +28,7 @@ impl<R: Rules, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
         let mut is_over = self.is_over();
         self.check_consistency();
         self.close_round();
-        let is_scripted = self.plan.is_scripted || self.is_detailed || self.is_watched();
+        let is_scripted = self.matchup.is_scripted || self.is_detailed || self.is_watched();
         while !is_over && self.state.round < last {
             self.state.round += 1;
             if is_scripted {
@@ -37,7 +37,7 @@ impl<R: Rules, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
             R::play_round(self);
             self.check_consistency();
             is_over =
-                (is_scripted || self.is_unsettled || self.state.round == self.plan.max_rounds) && self.judge_round();
+                (is_scripted || self.is_unsettled || self.state.round == self.matchup.max_rounds) && self.judge_round();
             if is_scripted {
                 self.pull_triggers();
                 self.close_round();
@@ -51,7 +51,7 @@ impl<R: Rules, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
         self.clear_table();
         self.state.restart(&self.fresh, &self.fresh_heroes);
         self.dice = Streams::for_battle(seed, number);
-        if let Some(now) = &self.plan.now {
+        if let Some(now) = &self.matchup.now {
             return self.set_up_from(now);
         }
         if carry.is_some() || self.has_veterans {
@@ -59,12 +59,12 @@ impl<R: Rules, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
         }
         self.state.pieces.iter().for_each(|piece| self.index.whole[piece.side()] += i64::from(piece.men));
         self.index.away = self.index.whole;
-        if self.plan.is_scripted {
+        if self.matchup.is_scripted {
             self.schedule();
         }
         self.deploy();
         R::begin(self);
-        self.is_unsettled |= self.has_veterans || self.index.radars[..2].iter().any(Radar::is_empty);
+        self.is_unsettled |= self.has_veterans || self.index.spatial[..2].iter().any(SpatialIndex::is_empty);
     }
 
     /// Empties the index and the record, for another state.
@@ -72,7 +72,7 @@ impl<R: Rules, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
         for piece in self.state.pieces.iter().filter(|piece| piece.is_on_field()) {
             self.index.cells.set(R::TILING, piece.pos, Occupant::FREE);
         }
-        self.index.radars.iter_mut().for_each(Radar::clear);
+        self.index.spatial.iter_mut().for_each(SpatialIndex::clear);
         (self.index.force, self.index.whole, self.index.late, self.is_unsettled, self.is_decided) = Default::default();
         R::reset(&mut self.workspace.own);
         let record = &mut self.record;
@@ -84,7 +84,7 @@ impl<R: Rules, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
     fn bring_survivors(&mut self, carry: &Carry) {
         self.has_veterans = true;
         for (id, &veteran) in carry.units.iter().enumerate().filter(|(_, veteran)| veteran.is_some()) {
-            self.state.pieces[id] = enlist(self.plan, self.rules, id, veteran);
+            self.state.pieces[id] = enlist(self.matchup, self.rules, id, veteran);
         }
         for (hero, &is_lost) in carry.lost_heroes.iter().enumerate() {
             self.state.heroes[hero].absent = is_lost;
@@ -100,7 +100,7 @@ impl<R: Rules, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
         if self.is_detailed {
             let mut strength = [[0; 2]; 2];
             for piece in self.state.pieces.iter() {
-                let total = &mut strength[piece.side()][usize::from(self.plan.units[piece.unit as usize].is_epic)];
+                let total = &mut strength[piece.side()][usize::from(self.matchup.units[piece.unit as usize].is_epic)];
                 *total = piece.men.saturating_add(*total);
             }
             self.record.strength.push(strength);
@@ -124,7 +124,7 @@ impl<R: Rules, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
             row.fled |= piece.status == Status::Fled;
             row.escaped |= piece.status == Status::Escaped;
         }
-        for (hero, state) in self.plan.heroes.iter().zip(&mut self.record.heroes).filter(|(hero, _)| hero.is_alone) {
+        for (hero, state) in self.matchup.heroes.iter().zip(&mut self.record.heroes).filter(|(hero, _)| hero.is_alone) {
             state.down = hero.unit.is_some_and(|unit| self.state.pieces[unit].status == Status::Destroyed);
         }
     }

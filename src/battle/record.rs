@@ -1,6 +1,6 @@
 //! What one battle came to.
 
-use super::{HeroState, Plan};
+use super::{HeroState, Matchup};
 use crate::field::Pos;
 use crate::input::choice;
 
@@ -90,7 +90,7 @@ pub struct Record {
     pub first_blood: i32,
     /// The first unit to rout, why, and in which round.
     pub first_rout: Option<(usize, RoutCause, i32)>,
-    /// What was drawn for each of [`Plan::factors`](super::Plan::factors).
+    /// What was drawn for each of [`Matchup::factors`](super::Matchup::factors).
     pub factors: Vec<i32>,
     pub units: Vec<UnitRecord>,
     pub heroes: Vec<HeroState>,
@@ -105,14 +105,14 @@ pub struct Record {
 impl Record {
     /// A total over each side's units.
     #[inline]
-    pub fn by_side(&self, plan: &Plan, of: impl Fn(&UnitRecord) -> i32) -> [i64; 2] {
+    pub fn by_side(&self, matchup: &Matchup, of: impl Fn(&UnitRecord) -> i32) -> [i64; 2] {
         let mut totals = [0; 2];
-        self.units.iter().zip(&plan.units).for_each(|(row, unit)| totals[unit.side & 1] += i64::from(of(row)));
+        self.units.iter().zip(&matchup.units).for_each(|(row, unit)| totals[unit.side & 1] += i64::from(of(row)));
         totals
     }
 
     #[inline]
-    pub fn casualties(&self, plan: &Plan) -> [i64; 2] {
-        self.by_side(plan, |row| row.start - row.left)
+    pub fn casualties(&self, matchup: &Matchup) -> [i64; 2] {
+        self.by_side(matchup, |row| row.start - row.left)
     }
 }

@@ -66,7 +66,7 @@ impl<R: Rules, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
     /// Fills `search.found`, in random order, with up to `count` of the free cells nearest to `site`: at most
     /// `farthest` steps from it, and not across `barriers`.
     pub(super) fn find_room(&mut self, site: &[Pos], count: usize, farthest: i32, barriers: u32) {
-        let map = &self.plan.map;
+        let map = &self.matchup.map;
         self.workspace.search.found.clear();
         if site.len() > 16 * count && self.pick_free(site, count) {
             return;
@@ -103,7 +103,7 @@ impl<R: Rules, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
         self.workspace.search.restart();
         for _ in 0..2 * count + 4 {
             let pos = site[self.dice.tie_rng.below(site.len())];
-            self.workspace.search.offer(self.plan.map.index(pos), Visit::at(pos, 0), self.at(pos).is_free());
+            self.workspace.search.offer(self.matchup.map.index(pos), Visit::at(pos, 0), self.at(pos).is_free());
             if self.workspace.search.len == count {
                 self.workspace.search.found.extend(self.workspace.search.visits[..count].iter().map(|visit| visit.pos));
                 return true;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::board::WITHIN_TWO;
-use super::{HeroState, Piece, Plan, RoutCause, Rules};
+use super::{HeroState, Matchup, Piece, RoutCause, Rules};
 use crate::field::{Lineup, Storage};
 
 /// Units that are still to come on.
@@ -20,7 +20,7 @@ pub struct Wave {
 /// With the dice, this is all that a battle needs to go on from the end of a round.
 #[repr(C)]
 pub struct State<'a, R: Rules, S: Storage> {
-    /// The plan's units, then any splinters.
+    /// The matchup's units, then any splinters.
     pub pieces: Lineup<Piece<'a, R>, S>,
     /// Each side's pieces that have taken the field, in the order in which they act.
     pub order: [Lineup<u32, S>; 2],
@@ -30,7 +30,7 @@ pub struct State<'a, R: Rules, S: Storage> {
     pub waves: Vec<Wave>,
     /// The round in which each gate opens.
     pub gate_rounds: Vec<i32>,
-    /// What was drawn for each of [`Plan::factors`].
+    /// What was drawn for each of [`Matchup::factors`].
     pub factors: Vec<i32>,
     /// The round that is under way, or was last played.
     pub round: i32,
@@ -51,15 +51,15 @@ pub struct State<'a, R: Rules, S: Storage> {
 impl<'a, R: Rules, S: Storage> State<'a, R, S> {
     /// With nobody in it yet, and room for the `most` pieces that each side can come to.
     #[inline(always)]
-    pub(super) fn new(plan: &Plan, fresh: &[Piece<'a, R>], most: [usize; 2]) -> Self {
+    pub(super) fn new(matchup: &Matchup, fresh: &[Piece<'a, R>], most: [usize; 2]) -> Self {
         Self {
             pieces: Lineup::new(fresh[0], (most[0] + most[1]).max(WITHIN_TWO.len())),
             order: most.map(|most| Lineup::new(0, most)),
-            heroes: vec![HeroState::default(); plan.heroes.len()],
+            heroes: vec![HeroState::default(); matchup.heroes.len()],
             starts: fresh.iter().map(|piece| piece.men).collect(),
             waves: Vec::new(),
-            gate_rounds: vec![0; plan.gates.len()],
-            factors: vec![0; plan.factors.len()],
+            gate_rounds: vec![0; matchup.gates.len()],
+            factors: vec![0; matchup.factors.len()],
             round: 0,
             surprised: [false; 2],
             is_withdrawing: [false; 2],

@@ -1,14 +1,14 @@
-//! Setting up a table on which to play the battles of a plan.
+//! Setting up a table on which to play the battles of a matchup.
 
 use super::cells::Cells;
 use super::index::{Index, Workspace};
 use super::search::Search;
 use super::{
-    Aim, Battle, Delays, Foe, HeroState, Observer, Orders, Piece, Plan, Profile, Record, Resumable, Rules, State,
+    Aim, Battle, Delays, Foe, HeroState, Matchup, Observer, Orders, Piece, Profile, Record, Resumable, Rules, State,
     Status, UnitRecord,
 };
 use crate::dice::Streams;
-use crate::field::{FIXED_PIECES, Fixed, Lineup, Pos, Radar, Storage};
+use crate::field::{FIXED_PIECES, Fixed, Lineup, Pos, SpatialIndex, Storage};
 use crate::scenario::Tactics;
 
 /// What a table is set up for.
@@ -17,12 +17,17 @@ pub enum Purpose {
     Results,
     /// Also each side's strength by round, and where the losses fall.
     Details,
-    /// Battles whose units come from a [`Carry`], and may be larger than the plan says.
+    /// Battles whose units come from a [`Carry`], and may be larger than the matchup says.
     Veterans,
 }
 
-pub(super) fn enlist<'a, R: Rules>(plan: &Plan, rules: &'a R, id: usize, veteran: Option<(i32, i32)>) -> Piece<'a, R> {
-    let (unit, entry) = (&plan.units[id], &plan.entries[plan.units[id].entry]);
+pub(super) fn enlist<'a, R: Rules>(
+    matchup: &Matchup,
+    rules: &'a R,
+    id: usize,
+    veteran: Option<(i32, i32)>,
+) -> Piece<'a, R> {
+    let (unit, entry) = (&matchup.units[id], &matchup.entries[matchup.units[id].entry]);
     // An epic namesake's health can be more men than one unit holds.
     let most = if entry.profile.splinter_size.is_some() { entry.profile.largest } else { i32::MAX };
     let count = veteran.map_or(unit.count, |(survivors, _)| survivors.min(most));
@@ -42,7 +47,7 @@ pub(super) fn enlist<'a, R: Rules>(plan: &Plan, rules: &'a R, id: usize, veteran
         delays: Delays::default(),
         orders: entry.orders,
         aim: entry.aim,
-        tactics: plan.armies[unit.side].tactics,
+        tactics: matchup.armies[unit.side].tactics,
         side: unit.side as u8,
         status: match (count, entry.profile.is_reserve) {
             (0, _) => Status::Destroyed,
@@ -51,15 +56,15 @@ pub(super) fn enlist<'a, R: Rules>(plan: &Plan, rules: &'a R, id: usize, veteran
         },
         facing: entry.profile.facing.map_or(0, |facing| facing as u32),
         is_facing_set: entry.profile.facing.is_some(),
-        radar: 0,
+        spatial: 0,
         slot: 0,
         splinters: 0,
         splinter: 0,
-        is_simple: (entry.orders, entry.aim, plan.armies[unit.side].tactics)
+        is_simple: (entry.orders, entry.aim, matchup.armies[unit.side].tactics)
             == (Orders::Advance, Aim::Nearest, Tactics::Blunt),
         flies: entry.profile.flies,
-        is_prize: plan.is_prize(id),
-        seeks_prize: entry.aim == Aim::Best && !plan.prizes[unit.side ^ 1].is_empty(),
+        is_prize: matchup.is_prize(id),
+        seeks_prize: entry.aim == Aim::Best && !matchup.objective_units[unit.side ^ 1].is_empty(),
         has_heroes: !unit.heroes.is_empty(),
         has_routed: false,
         is_broken: false,
@@ -70,7 +75,7 @@ pub(super) fn enlist<'a, R: Rules>(plan: &Plan, rules: &'a R, id: usize, veteran
     piece
 }
 
-impl Plan {
+impl Matchup {
     /// Each side's units, and the most pieces that they can split into.
     fn head_counts(&self, purpose: Purpose) -> [(usize, usize); 2] {
         let mut counts = [(0, 0); 2];
@@ -83,33 +88,33 @@ impl Plan {
         counts
     }
 
-    /// Whether its battles fit in a [`Fixed`] room.
+    /// Whether its battles fit in [`Fixed`] storage.
     pub fn fits_fixed_storage(&self, purpose: Purpose) -> bool {
         let counts = self.head_counts(purpose);
         Cells::<Fixed>::fits_fixed_storage(&self.map)
             && counts[0].1 + counts[1].1 < FIXED_PIECES
-            && counts.iter().all(|&(units, most)| Radar::<Fixed>::can_pack(&self.map, units, most))
+            && counts.iter().all(|&(units, most)| SpatialIndex::<Fixed>::can_pack(&self.map, units, most))
     }
 }
 
 impl<'a, R: Resumable, S: Storage, O: Observer<R::Event>> Battle<'a, R, S, O> {
-    pub fn new(plan: &'a Plan, rules: &'a R, purpose: Purpose, observer: O) -> Box<Self> {
-        let (map, counts) = (&plan.map, plan.head_counts(purpose));
-        let can_break = plan.armies.iter().any(|army| army.breaks_at.is_some())
-            || plan.entries.iter().any(|entry| entry.breaks_at.is_some());
-        let whole: Vec<Piece<'a, R>> = (0..plan.units.len()).map(|id| enlist(plan, rules, id, None)).collect();
-        let (fresh, fresh_heroes) = match &plan.now {
-            Some(now) => now.pieces_and_heroes(plan, rules).expect("[now] was checked when the game was compiled"),
-            None => (whole.clone(), vec![HeroState::default(); plan.heroes.len()]),
+    pub fn new(matchup: &'a Matchup, rules: &'a R, purpose: Purpose, observer: O) -> Box<Self> {
+        let (map, counts) = (&matchup.map, matchup.head_counts(purpose));
+        let can_break = matchup.armies.iter().any(|army| army.breaks_at.is_some())
+            || matchup.entries.iter().any(|entry| entry.breaks_at.is_some());
+        let whole: Vec<Piece<'a, R>> = (0..matchup.units.len()).map(|id| enlist(matchup, rules, id, None)).collect();
+        let (fresh, fresh_heroes) = match &matchup.now {
+            Some(now) => now.pieces_and_heroes(matchup, rules).expect("[now] was checked when the game was compiled"),
+            None => (whole.clone(), vec![HeroState::default(); matchup.heroes.len()]),
         };
         let most = counts.map(|(_, most)| most);
         let mut battle = Box::new(Self {
-            state: State::new(plan, &whole, most),
-            plan,
+            state: State::new(matchup, &whole, most),
+            matchup,
             rules,
             dice: Streams::for_battle(0, 0),
             index: Index {
-                radars: [0, 1, 0, 1].map(|side| Radar::new(map, counts[side].0, counts[side].1)),
+                spatial: [0, 1, 0, 1].map(|side| SpatialIndex::new(map, counts[side].0, counts[side].1)),
                 force: [0; 4],
                 whole: [0; 2],
                 away: [0; 2],
@@ -123,8 +128,8 @@ impl<'a, R: Resumable, S: Storage, O: Observer<R::Event>> Battle<'a, R, S, O> {
                 own: R::Workspace::default(),
             },
             record: Record {
-                units: vec![UnitRecord::default(); plan.units.len()],
-                used: vec![0; plan.entries.len() + plan.heroes.len()],
+                units: vec![UnitRecord::default(); matchup.units.len()],
+                used: vec![0; matchup.entries.len() + matchup.heroes.len()],
                 ..Record::default()
             },
             observer,

@@ -42,11 +42,11 @@ pub fn run(args: &args::Run) -> Result<(), Error> {
 
 /// Plays the same battles again, in order, which costs less than keeping them.
 fn write_battles(folder: &mut Folder, run: &Run, options: &Options) -> Result<(), Error> {
-    let (plan, batch) = (run.game.plan(), options.batch(&*run.game));
-    options.progress.plan(run.basis.battles);
-    folder.append(BATTLES_FILE, &battle_header(plan))?;
+    let (matchup, batch) = (run.game.matchup(), options.batch(&*run.game));
+    options.progress.expect(run.basis.battles);
+    folder.append(BATTLES_FILE, &battle_header(matchup))?;
     for numbers in analysis::blocks(run.basis.battles) {
-        let rows = batch.collect(numbers, |number, record| battle_row(plan, number, record))?;
+        let rows = batch.collect(numbers, |number, record| battle_row(matchup, number, record))?;
         folder.append(BATTLES_FILE, rows.concat().as_bytes())?;
     }
     Ok(())

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::new_file::write_new;
 use super::progress::watched;
 use super::{args, note, print, print_json, scenarios, warn};
-use crate::analysis::{self, Basis, Example, Options, Replay};
+use crate::analysis::{self, Example, Options, Provenance, Replay};
 use crate::input::{Node, Place, Problem, Read};
 use crate::report::{self, Scene};
 use crate::rules::Game;
@@ -32,7 +32,7 @@ fn battle(args: &args::Replay) -> Result<(), Error> {
     if let Some((path, round)) = args.save.as_deref().zip(args.stop_at) {
         save(&scenario, [options.seed, number], round, path)?;
     }
-    warn(&Basis::new(&scenario, &*game, options.seed, 1).warnings);
+    warn(&Provenance::new(&scenario, &*game, options.seed, 1).warnings);
     if args.view.json { print_json(&told.json()) } else { print(&told.text(args.map)) }
 }
 
@@ -84,7 +84,7 @@ struct Told<'a> {
 
 impl<'a> Told<'a> {
     fn new(scenario: &'a Scenario, game: &'a dyn Game, seed_and_number: [u64; 2], replay: Replay) -> Self {
-        let scenes = report::narrate(game.plan(), &replay.transcript);
+        let scenes = report::narrate(game.matchup(), &replay.transcript);
         Self { scenario, game, seed_and_number, replay, scenes, stopped_at: None }
     }
 
@@ -102,20 +102,20 @@ impl<'a> Told<'a> {
     }
 
     fn text(&self, with_maps: bool) -> String {
-        let (plan, system) = (self.game.plan(), self.scenario.system());
-        let log = report::replay_text(&self.scenes, system.round, with_maps.then_some(plan));
+        let (matchup, system) = (self.game.matchup(), self.scenario.system());
+        let log = report::replay_text(&self.scenes, system.round, with_maps.then_some(matchup));
         let close = match self.stopped_at {
             Some(round) => format!("Stopped as {} {round} begins.", system.round),
-            None => report::outcome_line(plan, system, &self.replay.record),
+            None => report::outcome_line(matchup, system, &self.replay.record),
         };
-        format!("{}\n\n{log}\n{close}\n", report::battle_title(plan, system, self.seed_and_number))
+        format!("{}\n\n{log}\n{close}\n", report::battle_title(matchup, system, self.seed_and_number))
     }
 
     fn json(&self) -> Value {
-        let (plan, record, [seed, number]) = (self.game.plan(), &self.replay.record, self.seed_and_number);
-        let [attacker, defender] = record.casualties(plan);
+        let (matchup, record, [seed, number]) = (self.game.matchup(), &self.replay.record, self.seed_and_number);
+        let [attacker, defender] = record.casualties(matchup);
         json!({
-            "scenario": plan.name,
+            "scenario": matchup.name,
             "battle": number,
             "seed": seed,
             "outcome": record.outcome.to_string(),
@@ -124,7 +124,7 @@ impl<'a> Told<'a> {
             "stopped_at": self.stopped_at,
             "casualties": { "attacker": attacker, "defender": defender },
             "units": self.replay.transcript.names,
-            "heroes": plan.heroes.iter().map(|hero| &hero.name).collect::<Vec<_>>(),
+            "heroes": matchup.heroes.iter().map(|hero| &hero.name).collect::<Vec<_>>(),
             "frames": self.scenes,
         })
     }

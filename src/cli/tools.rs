@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 use super::new_file::write_new;
 use super::{args, note, open_in_browser, print, print_json, scenarios, screen_width, warn};
 use crate::Error;
-use crate::analysis::Basis;
+use crate::analysis::Provenance;
 use crate::input::{Problem, read_bytes};
 use crate::report::{self, plain};
 use crate::rules::{StatBlock, System};
@@ -15,7 +15,7 @@ use crate::words::plural;
 pub fn check(args: &args::Check) -> Result<(), Error> {
     let scenario = args.input.load(&args.play)?;
     let game = scenario.compile()?;
-    let mut basis = Basis::new(&scenario, &*game, args.play.seed, 0);
+    let mut basis = Provenance::new(&scenario, &*game, args.play.seed, 0);
     if args.input.variant.is_none() {
         basis.check_variants(&scenario)?;
     }

@@ -7,5 +7,5 @@ mod sums;
 
 pub use distribution::Distribution;
 pub use notation::{Dice, MOST_SIDES};
-pub use stream::{Chance, Stream, Streams, Whim, member, one_of};
+pub use stream::{Chance, Stream, Streams, TieRng, member, one_of};
 pub use sums::{Pool, Sums, Table};

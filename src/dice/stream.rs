@@ -47,7 +47,7 @@ impl Generator for Congruential {
 pub struct Stream<G = Xoroshiro128PlusPlus>(G);
 
 /// For breaking ties, which happens several times a turn and takes only a few bits. It costs half as much as dice.
-pub type Whim = Stream<Congruential>;
+pub type TieRng = Stream<Congruential>;
 
 /// The dice of one battle. Those of different purposes are kept apart, so that paired runs stay in step.
 #[derive(Clone, Debug)]
@@ -56,14 +56,14 @@ pub struct Streams {
     pub attack_rng: [Stream; 2],
     pub morale_rng: Stream,
     /// Also for deployment.
-    pub tie_rng: Whim,
+    pub tie_rng: TieRng,
 }
 
 impl Streams {
     #[inline(always)]
     pub fn for_battle(seed: u64, battle: u64) -> Self {
         let [attacker, defender, mut morale_rng] = Stream::for_battle(seed, battle);
-        Self { attack_rng: [attacker, defender], tie_rng: morale_rng.whim(), morale_rng }
+        Self { attack_rng: [attacker, defender], tie_rng: morale_rng.tie_rng(), morale_rng }
     }
 }
 
@@ -84,7 +84,7 @@ impl Stream {
     }
 
     #[inline(always)]
-    pub fn whim(&mut self) -> Whim {
+    pub fn tie_rng(&mut self) -> TieRng {
         Stream(Congruential(self.bits()))
     }
 }

@@ -2,7 +2,7 @@
 //! looks at only a few columns however many units there are.
 
 use super::{Map, Pos, Tiling};
-use crate::dice::Whim;
+use crate::dice::TieRng;
 
 /// Farther than any cell.
 const NOWHERE: i32 = 8_000;
@@ -106,10 +106,10 @@ impl Columns {
 
     /// The nearest unit, if one is within `radius`.
     #[inline(never)]
-    pub fn nearest(&self, tiling: Tiling, from: Pos, radius: i32, whim: &mut Whim) -> Option<Pos> {
+    pub fn nearest(&self, tiling: Tiling, from: Pos, radius: i32, tie_rng: &mut TieRng) -> Option<Pos> {
         // Distance, then noise to break ties, then the cell, so that the least number is the answer.
         let nobody = ((radius.min(NOWHERE - 1) as u64 + 1) << 48) - 1;
-        let (mut best, salt) = (nobody, whim.bits());
+        let (mut best, salt) = (nobody, tie_rng.bits());
         let start = from.x().clamp(self.first, self.last);
         for (mut x, step) in [(start, 1), (start - 1, -1)] {
             while (self.first..=self.last).contains(&x) && tiling.span((x - from.x()).abs(), 0) <= (best >> 48) as i32 {

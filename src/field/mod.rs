@@ -5,14 +5,14 @@ mod grid;
 mod map;
 mod names;
 mod pos;
-mod radar;
 mod routes;
+mod spatial_index;
 mod storage;
 
 pub use grid::{Course, Tiling, count_directions, directions_in};
 pub use map::{KIND_SLOTS, Map, Terrain};
 pub use names::{Cell, CellRange, Edge, Facing};
 pub use pos::{Pos, ROW_SLOTS};
-pub use radar::{Radar, Sighting};
 pub use routes::{Flood, Routes, Slope, UNREACHABLE};
+pub use spatial_index::{Sighting, SpatialIndex};
 pub use storage::{FIXED_PIECES, Fixed, Heap, Lineup, Storage};

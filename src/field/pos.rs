@@ -2,14 +2,14 @@
 
 use std::ops::{Add, Mul, Sub};
 
-/// The slots in one row of a snug room's grid. It is not a power of two, so that the rows do not all fall on the same
+/// The slots in one row of a fixed grid. It is not a power of two, so that the rows do not all fall on the same
 /// lines of the processor's cache.
 pub const ROW_SLOTS: usize = 138;
 
 /// A cell, or the step from one to another. Cells lie inside a border, and on hexes `x` counts half hexes, so a step
 /// in one direction is the same from every cell.
 ///
-/// One number holds `y`, `x` and the cell's slot in a snug room's grid, so that one addition moves all three.
+/// One number holds `y`, `x` and the cell's slot in a fixed grid, so that one addition moves all three.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Pos(i64);
 

@@ -1,17 +1,17 @@
 //! Where a battle keeps its lists and its grid.
 //!
 //! Most battles fit in arrays of a fixed size, which are reached with no pointer and no bounds check. The engine is
-//! written once, and compiled for each kind of room.
+//! written once, and compiled for each kind of storage.
 
 use std::ops::{Deref, DerefMut, Index, IndexMut};
 
-/// The most pieces in a [`Fixed`] room.
+/// The most pieces in [`Fixed`] storage.
 pub const FIXED_PIECES: usize = 1 << 10;
 
 pub trait Storage: Clone + Default + Send + 'static {
     const IS_FIXED: bool;
 
-    /// `N` items in a snug room, and any number in a vast one.
+    /// `N` items in fixed storage, and any number on the heap.
     type Slots<T: Copy + Send, const N: usize>: AsRef<[T]> + AsMut<[T]> + Clone + Send;
 
     fn slots<T: Copy + Send, const N: usize>(filler: T, len: usize) -> Self::Slots<T, N>;
@@ -26,7 +26,7 @@ impl Storage for Fixed {
 
     #[inline(always)]
     fn slots<T: Copy + Send, const N: usize>(filler: T, len: usize) -> [T; N] {
-        assert!(len <= N, "this battle needs a vast room");
+        assert!(len <= N, "this battle needs heap storage");
         [filler; N]
     }
 }

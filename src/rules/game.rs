@@ -1,8 +1,8 @@
 //! A scenario compiled under any rule system, behind one interface.
 
-use super::{Book, Event, RuleOfThumb, StatBlock, Transcript, UnusedFields};
+use super::{Event, RuleOfThumb, RuleSystem, StatBlock, Transcript, UnusedFields};
 use crate::battle::{
-    self, Battle, Carry, Observer, Plan, Profile, Purpose, Record, Rules, Silent, State, Token, Verdict,
+    self, Battle, Carry, Matchup, Observer, Profile, Purpose, Record, Rules, Silent, State, Token, Verdict,
 };
 use crate::dice::Streams;
 use crate::field::{Fixed, Heap, Storage};
@@ -11,10 +11,10 @@ use crate::scenario::Setup;
 
 /// A matchup that is ready to play. It never changes, so every thread shares one.
 pub trait Game: Send + Sync {
-    fn plan(&self) -> &Plan;
+    fn matchup(&self) -> &Matchup;
 
     /// A table for one thread to play on.
-    fn player(&self, purpose: Purpose) -> Box<dyn Player + '_>;
+    fn simulator(&self, purpose: Purpose) -> Box<dyn Simulator + '_>;
 
     /// The deployment and each round of one battle.
     fn transcript(&self, seed: u64, number: u64, carry: Option<&Carry>) -> Transcript;
@@ -56,14 +56,14 @@ pub trait Game: Send + Sync {
     /// Each side's strength at the start, in men and in epic health.
     fn side_strengths(&self) -> [[i64; 2]; 2] {
         let mut totals = [[0; 2]; 2];
-        for (index, unit) in self.plan().units.iter().enumerate() {
+        for (index, unit) in self.matchup().units.iter().enumerate() {
             totals[unit.side][usize::from(unit.is_epic)] += i64::from(self.strength(index));
         }
         totals
     }
 }
 
-pub trait Player: Send {
+pub trait Simulator: Send {
     fn play(&mut self, seed: u64, number: u64, carry: Option<&Carry>) -> &Record;
 
     /// The battle last played.
@@ -86,13 +86,13 @@ pub trait Paused<'a>: Send + Sync {
     fn to_now(&self) -> toml_edit::Table;
 }
 
-struct Moment<'a, B: Book> {
+struct Moment<'a, B: RuleSystem> {
     game: &'a Compiled<B>,
     state: State<'a, B, Heap>,
     dice: Streams,
 }
 
-impl<'a, B: Book> Paused<'a> for Moment<'a, B> {
+impl<'a, B: RuleSystem> Paused<'a> for Moment<'a, B> {
     fn copy(&self) -> Box<dyn Paused<'a> + 'a> {
         Box::new(Self { game: self.game, state: self.state.clone(), dice: self.dice.clone() })
     }
@@ -102,32 +102,32 @@ impl<'a, B: Book> Paused<'a> for Moment<'a, B> {
     }
 
     fn finish(&self) -> Record {
-        let Compiled { plan, book, .. } = self.game;
-        let mut battle = HeapBattle::new(plan, book, Purpose::Results, None);
+        let Compiled { matchup, rules, .. } = self.game;
+        let mut battle = HeapBattle::new(matchup, rules, Purpose::Results, None);
         battle.resume(self.state.clone());
         battle.dice = self.dice.clone();
-        battle.play_through(plan.max_rounds);
+        battle.play_through(matchup.max_rounds);
         battle.close_record();
         battle.record
     }
 
     fn to_now(&self) -> toml_edit::Table {
-        self.state.to_now(&self.game.plan, &self.game.book)
+        self.state.to_now(&self.game.matchup, &self.game.rules)
     }
 }
 
 struct Compiled<B> {
-    plan: Plan,
-    book: B,
+    matchup: Matchup,
+    rules: B,
     lost_so_far: Option<Vec<i32>>,
 }
 
-pub(super) fn compile<B: Book>(setup: &Setup, problems: &mut Problems) -> Option<Box<dyn Game>>
+pub(super) fn compile<B: RuleSystem>(setup: &Setup, problems: &mut Problems) -> Option<Box<dyn Game>>
 where
     Event: From<B::Event>,
 {
     let is_whole = problems.is_empty();
-    let book = B::read(setup).map_err(|found| problems.add_all(found)).ok();
+    let rules = B::read(setup).map_err(|found| problems.add_all(found)).ok();
     // Stand-ins let the map and the orders be checked even when some unit's stats are wrong.
     let stand_in = |entry: usize| Profile {
         count: setup.entries[entry].count().unwrap_or(1),
@@ -135,39 +135,39 @@ where
         flies: true,
         ..Profile::default()
     };
-    let profiles =
-        (0..setup.entries.len()).map(|entry| book.as_ref().map_or_else(|| stand_in(entry), |book| book.profile(entry)));
-    let plan = is_whole
-        .then(|| Plan::new(setup, B::TILING, profiles.collect()))?
+    let profiles = (0..setup.entries.len())
+        .map(|entry| rules.as_ref().map_or_else(|| stand_in(entry), |rules| rules.profile(entry)));
+    let matchup = is_whole
+        .then(|| Matchup::new(setup, B::TILING, profiles.collect()))?
         .map_err(|found| problems.add_all(found))
         .ok();
-    let (plan, book) = (plan?, book?);
-    let lost_so_far = problems.note(battle::check_now(&plan, &book))?;
-    Some(Box::new(Compiled { plan, book, lost_so_far }))
+    let (matchup, rules) = (matchup?, rules?);
+    let lost_so_far = problems.note(battle::check_now(&matchup, &rules))?;
+    Some(Box::new(Compiled { matchup, rules, lost_so_far }))
 }
 
 /// A battle of any size, which can be watched. One type serves both needs, since each type compiles the engine again.
 type HeapBattle<'a, B> = Battle<'a, B, Heap, Option<battle::Transcript<<B as Rules>::Event>>>;
 
-impl<B: Book> Compiled<B> {
+impl<B: RuleSystem> Compiled<B> {
     fn watched(&self, purpose: Purpose) -> Box<HeapBattle<'_, B>> {
-        HeapBattle::new(&self.plan, &self.book, purpose, Some(battle::Transcript::new()))
+        HeapBattle::new(&self.matchup, &self.rules, purpose, Some(battle::Transcript::new()))
     }
 }
 
-impl<B: Book> Game for Compiled<B>
+impl<B: RuleSystem> Game for Compiled<B>
 where
     Event: From<B::Event>,
 {
-    fn plan(&self) -> &Plan {
-        &self.plan
+    fn matchup(&self) -> &Matchup {
+        &self.matchup
     }
 
-    fn player(&self, purpose: Purpose) -> Box<dyn Player + '_> {
-        if self.plan.fits_fixed_storage(purpose) {
-            Battle::<B, Fixed, Silent>::new(&self.plan, &self.book, purpose, Silent)
+    fn simulator(&self, purpose: Purpose) -> Box<dyn Simulator + '_> {
+        if self.matchup.fits_fixed_storage(purpose) {
+            Battle::<B, Fixed, Silent>::new(&self.matchup, &self.rules, purpose, Silent)
         } else {
-            HeapBattle::new(&self.plan, &self.book, purpose, None)
+            HeapBattle::new(&self.matchup, &self.rules, purpose, None)
         }
     }
 
@@ -185,7 +185,7 @@ where
     }
 
     fn pause(&self, seed: u64, number: u64, round: i32) -> Option<Box<dyn Paused<'_> + '_>> {
-        let mut battle = HeapBattle::new(&self.plan, &self.book, Purpose::Results, None);
+        let mut battle = HeapBattle::new(&self.matchup, &self.rules, Purpose::Results, None);
         battle.set_up(seed, number, None);
         let is_paused = !battle.play_through(round - 1) && battle.state.round + 1 == round;
         is_paused.then(|| Box::new(Moment { game: self, state: battle.state, dice: battle.dice }) as _)
@@ -196,20 +196,20 @@ where
     }
 
     fn stat_block(&self, entry: usize) -> StatBlock {
-        let contingent = &self.plan.entries[entry];
-        self.book.stat_block(entry, self.plan.units[contingent.units.clone()].first().map_or(1, |unit| unit.count))
+        let contingent = &self.matchup.entries[entry];
+        self.rules.stat_block(entry, self.matchup.units[contingent.units.clone()].first().map_or(1, |unit| unit.count))
     }
 
     fn hero_stat_block(&self, hero: usize) -> StatBlock {
-        self.book.hero_stat_block(hero)
+        self.rules.hero_stat_block(hero)
     }
 
     fn rulings(&self) -> Vec<String> {
-        self.book.rulings(&self.plan)
+        self.rules.rulings(&self.matchup)
     }
 
     fn abilities(&self, entry: usize) -> Vec<(u32, String)> {
-        self.book.abilities(entry)
+        self.rules.abilities(entry)
     }
 
     fn chosen_abilities(&self) -> u32 {
@@ -217,37 +217,37 @@ where
     }
 
     fn unused_fields(&self) -> UnusedFields {
-        self.book.unused_fields(&self.plan)
+        self.rules.unused_fields(&self.matchup)
     }
 
     fn implied(&self, entry: usize, field: &str) -> Option<String> {
         if field == "count" {
-            Some(self.plan.entries[entry].profile.count.to_string())
+            Some(self.matchup.entries[entry].profile.count.to_string())
         } else {
-            self.book.implied(entry, field)
+            self.rules.implied(entry, field)
         }
     }
 
     fn wounds_heroes(&self) -> bool {
-        self.book.wounds_heroes()
+        self.rules.wounds_heroes()
     }
 
     fn rule_of_thumb(&self) -> Option<RuleOfThumb> {
-        self.book.rule_of_thumb(&self.plan)
+        self.rules.rule_of_thumb(&self.matchup)
     }
 
     fn signature(&self) -> String {
-        let Plan { map, zones, gates, lines, max_rounds, armies, entries, units, groups, now, .. } = &self.plan;
+        let Matchup { map, zones, gates, lines, max_rounds, armies, entries, units, groups, now, .. } = &self.matchup;
         let field = (map, zones, gates, lines, max_rounds);
-        format!("{:?}", (&self.book, field, armies, entries, units, groups, now.as_ref().map(|now| &now.written)))
+        format!("{:?}", (&self.rules, field, armies, entries, units, groups, now.as_ref().map(|now| &now.written)))
     }
 
     fn strength(&self, unit: usize) -> i32 {
-        self.book.enlist(self.plan.units[unit].entry, self.plan.units[unit].count, None).men
+        self.rules.enlist(self.matchup.units[unit].entry, self.matchup.units[unit].count, None).men
     }
 }
 
-impl<B: Book, S: Storage, O: Observer<B::Event> + Send> Player for Battle<'_, B, S, O> {
+impl<B: RuleSystem, S: Storage, O: Observer<B::Event> + Send> Simulator for Battle<'_, B, S, O> {
     fn play(&mut self, seed: u64, number: u64, carry: Option<&Carry>) -> &Record {
         Battle::play(self, seed, number, carry)
     }

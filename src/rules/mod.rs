@@ -1,19 +1,19 @@
 //! The rule books. This is the only module that names them all, and none of them names another.
 
-mod book;
 pub mod d20;
 mod event;
 pub mod fuzion;
 mod game;
+mod system;
 mod unused;
 pub mod warband;
 
 use std::sync::LazyLock;
 
-pub use book::{Book, RuleOfThumb, Stat, StatBlock};
 pub use event::{Event, Transcript};
-pub use game::{Game, Paused, Player};
+pub use game::{Game, Paused, Simulator};
 use serde_json::json;
+pub use system::{RuleOfThumb, RuleSystem, Stat, StatBlock};
 pub use unused::{Owner, Reason, UnusedFields};
 
 use crate::input::{Node, Place, Problem, Problems, Shape};
@@ -42,7 +42,7 @@ pub static SYSTEMS: LazyLock<[System; 3]> =
     LazyLock::new(|| [System::of::<warband::Warband>(), System::of::<d20::D20>(), System::of::<fuzion::Fuzion>()]);
 
 impl System {
-    fn of<B: Book>() -> Self
+    fn of<B: RuleSystem>() -> Self
     where
         Event: From<B::Event>,
     {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-/// Whose field it is. Entries, heroes and kinds of terrain are indexed as in the plan.
+/// Whose field it is. Entries, heroes and kinds of terrain are indexed as in the matchup.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Owner {
     Entry(usize),

@@ -213,7 +213,7 @@ impl Scenario {
         self.root.get(SIDES[side]).and_then(|side| side.get("units")).map_or(&[], Node::items)
     }
 
-    /// Both sides' entries, in the order of a plan's.
+    /// Both sides' entries, in the order of a matchup's.
     pub(crate) fn all_entries(&self) -> impl Iterator<Item = &Node> {
         (0..SIDES.len()).flat_map(|side| self.entries(side))
     }

@@ -133,7 +133,7 @@ impl Api {
             "text": text,
             "problems": listed(&problems),
             "forms": scenario.as_ref().map(forms::of),
-            "map": game.map(|game| report::field(game.plan(), &game.deployment(1, 1)).html_fragment()),
+            "map": game.map(|game| report::field(game.matchup(), &game.deployment(1, 1)).html_fragment()),
         })
     }
 }

@@ -39,8 +39,8 @@ impl<R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
 
     /// How much a cell protects a unit: 1 for open ground.
     pub(super) fn shelter(&self, id: usize, pos: Pos) -> f32 {
-        let (piece, map) = (&self.state.pieces[id], &self.plan.map);
-        let (terrain, home) = (map.terrain_at(pos), self.plan.entries[piece.entry as usize].profile.home_terrain);
+        let (piece, map) = (&self.state.pieces[id], &self.matchup.map);
+        let (terrain, home) = (map.terrain_at(pos), self.matchup.entries[piece.entry as usize].profile.home_terrain);
         let at_home = if home >> map.kind(pos) & 1 == 1 { 0.25 } else { 0.0 };
         1.0 + 0.15 * terrain.fortification[piece.side()] as f32 + 0.4 * terrain.cover.share() as f32 + at_home
     }
@@ -51,7 +51,7 @@ impl<R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
         let exposure =
             1.0 - 0.08 * f32::from(count_directions(self.standing_around(pos, self.state.pieces[id].enemy())));
         let vantage = if close > 1 { 1.0 } else { R::vantage(self, pos, target) };
-        let shelter = if self.plan.map.terrain.len() > 2 { self.shelter(id, pos) } else { 1.0 };
+        let shelter = if self.matchup.map.terrain.len() > 2 { self.shelter(id, pos) } else { 1.0 };
         vantage * shelter * exposure - 0.01 * steps as f32
     }
 
@@ -65,7 +65,7 @@ impl<R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
         leash: Option<&Leash<'_>>,
     ) -> Option<Way> {
         let (from, goal) = (self.state.pieces[id].pos, self.state.pieces[target].pos);
-        let has_terrain = self.plan.map.terrain.len() > 2;
+        let has_terrain = self.matchup.map.terrain.len() > 2;
         if reach.steps == 0 || (reach.close > 1 && !has_terrain) {
             return None;
         }

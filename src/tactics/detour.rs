@@ -40,7 +40,8 @@ impl<R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
     /// For one of a handful of units that seek a fight: the enemy nearest to its `goal` that has a free side.
     fn opening_for_a_handful(&self, id: usize, goal: Pos) -> Option<Pos> {
         let piece = &self.state.pieces[id];
-        if self.index.radars[piece.side()].len() > HANDFUL || !matches!(piece.orders, Orders::Advance | Orders::Take(_))
+        if self.index.spatial[piece.side()].len() > HANDFUL
+            || !matches!(piece.orders, Orders::Advance | Orders::Take(_))
         {
             return None;
         }
@@ -53,7 +54,7 @@ impl<R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
     fn cells_to_search(&self, id: usize, heights: Heights<'_>, is_passing: bool, is_eager: bool) -> Option<usize> {
         let piece = &self.state.pieces[id];
         let (blocked, quiet) = (usize::from(piece.delays.blocked), self.quiet_rounds());
-        let patience = match self.index.radars[piece.side()].len() {
+        let patience = match self.index.spatial[piece.side()].len() {
             _ if is_eager || quiet > 0 => 2,
             ..=IN_RANKS => 4,
             // The rear ranks of a large army are its reserve, and do well to wait for a gap.
@@ -115,7 +116,7 @@ impl<R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
     fn sidestep(&mut self, id: usize, march: i32, goal: Option<Pos>) -> bool {
         let from = self.state.pieces[id].pos;
         // Behind walls, the way to any side of a distant enemy starts with the same blocked step.
-        let farthest = if self.plan.map.has_walls { march + 2 } else { i32::MAX };
+        let farthest = if self.matchup.map.has_walls { march + 2 } else { i32::MAX };
         let Some(goal) = goal.filter(|&goal| (2..=farthest).contains(&R::TILING.distance(from, goal))) else {
             return false;
         };
@@ -163,7 +164,7 @@ impl<R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
         self.state.pieces[id].delays.detour = 0;
         self.workspace.search.restart();
         // Here `spent` is the cost since the last free cell: a run of friends must be crossed in one move.
-        self.workspace.search.offer(self.plan.map.index(start.pos), Visit::at(start.pos, 0), true);
+        self.workspace.search.offer(self.matchup.map.index(start.pos), Visit::at(start.pos, 0), true);
         let mut next = 0;
         let goal = loop {
             let Some(&visit) = self.workspace.search.visits().get(next).filter(|_| next < cells) else { return false };
@@ -176,7 +177,7 @@ impl<R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
                 let further = Visit { parent: next as u32, ..Visit::at(pos, run * i32::from(!occupant.is_free())) };
                 let is_safe = !shuns_contact || self.standing_around(pos, enemies) == 0;
                 self.workspace.search.offer(
-                    self.plan.map.index(pos),
+                    self.matchup.map.index(pos),
                     further,
                     legs.can_pass(occupant) & is_feasible & is_safe,
                 );

@@ -36,7 +36,7 @@ impl<R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
 
     /// Whether a unit's orders let it go to a cell for some purpose of its own.
     pub fn may_stand_at(&self, id: usize, pos: Pos) -> bool {
-        let is_in_zone = |zone: u16| self.plan.distances_to(zone.into())[self.plan.map.index(pos)] == 0;
+        let is_in_zone = |zone: u16| self.matchup.distances_to(zone.into())[self.matchup.map.index(pos)] == 0;
         match self.state.pieces[id].orders {
             Orders::Advance => true,
             Orders::GuardZone(zone) | Orders::Take(zone) if is_in_zone(zone) => true,
@@ -53,7 +53,7 @@ impl<R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
         let nearest = self.nearest_member(id, group)?;
         self.state.pieces[id].quarry = nearest as u32;
         let (enemies, mut noise) = (self.state.pieces[id].enemy(), self.dice.tie_rng.clone());
-        let units = &self.plan.groups[usize::from(group)].units;
+        let units = &self.matchup.groups[usize::from(group)].units;
         let is_beset = |&ward: &usize| {
             ward != id
                 && self.state.pieces[ward].is_on_field()
@@ -72,7 +72,7 @@ impl<R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
     fn guard_unit(&mut self, id: usize, reach: Reach, ward: usize) -> Option<Strike> {
         let centre = self.state.pieces[ward].pos;
         let threat =
-            self.index.radars[self.state.pieces[id].enemy()].nearest(R::TILING, centre, &mut self.dice.tie_rng);
+            self.index.spatial[self.state.pieces[id].enemy()].nearest(R::TILING, centre, &mut self.dice.tie_rng);
         // The leash lets out as far as a pursuer who could strike the ward in its next turn.
         let pursuer = threat.filter(|threat| threat.distance <= R::reach(self, self.at(threat.pos).id()).steps + 1);
         let leash = Leash::Cell(centre, pursuer.map_or(LEASH, |pursuer| LEASH.max(pursuer.distance + 1)));
@@ -104,8 +104,8 @@ impl<R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
     }
 
     fn guard_zone(&mut self, id: usize, reach: Reach, zone: usize) -> Option<Strike> {
-        let (distances, from) = (self.plan.distances_to(zone), self.state.pieces[id].pos);
-        let distance = distances[self.plan.map.index(from)];
+        let (distances, from) = (self.matchup.distances_to(zone), self.state.pieces[id].pos);
+        let distance = distances[self.matchup.map.index(from)];
         if self.quiet_rounds() >= SALLY_AFTER && self.intruder(id, distances, 1).is_some() {
             return self.advance(id, &reach, self.standing_around(from, self.state.pieces[id].enemy()));
         }
@@ -132,7 +132,7 @@ impl<R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
 
     /// The nearest free cell of a small zone. A large one has room wherever the unit reaches it.
     fn nearest_gap(&mut self, from: Pos, zone: usize) -> Option<Pos> {
-        let (cells, mut noise) = (&self.plan.zones[zone].cells, self.dice.tie_rng.clone());
+        let (cells, mut noise) = (&self.matchup.zones[zone].cells, self.dice.tie_rng.clone());
         let around =
             R::TILING.directions().iter().map(|&step| from + step).filter(|pos| cells.binary_search(pos).is_ok());
         let candidates = cells.iter().copied().filter(|_| cells.len() <= 64).chain(around);
@@ -147,7 +147,7 @@ impl<R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
     fn intruder(&mut self, id: usize, distances: &[i32], within: i32) -> Option<Pos> {
         let nearest = self.nearest_enemy(id)?;
         let is_inside =
-            |battle: &Self, enemy: usize| distances[battle.plan.map.index(battle.state.pieces[enemy].pos)] <= within;
+            |battle: &Self, enemy: usize| distances[battle.matchup.map.index(battle.state.pieces[enemy].pos)] <= within;
         self.nearest_enemy_that(id, nearest, is_inside).map(|enemy| self.state.pieces[enemy].pos)
     }
 
@@ -167,8 +167,8 @@ impl<R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
     }
 
     fn take(&mut self, id: usize, reach: Reach, zone: usize) -> Option<Strike> {
-        let (distances, heights) = (self.plan.distances_to(zone), self.heights_to_zone(id, zone));
-        let is_inside = |battle: &Self, pos: Pos| distances[battle.plan.map.index(pos)] == 0;
+        let (distances, heights) = (self.matchup.distances_to(zone), self.heights_to_zone(id, zone));
+        let is_inside = |battle: &Self, pos: Pos| distances[battle.matchup.map.index(pos)] == 0;
         if is_inside(self, self.state.pieces[id].pos) {
             return self.keep_zone(id, reach, distances);
         }
@@ -181,7 +181,7 @@ impl<R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
                 self.descend(id, Budget::Steps(reach.steps), heights).rest
             };
             let enemy =
-                self.index.radars[self.state.pieces[id].enemy()].nearest(R::TILING, step.pos, &mut self.dice.tie_rng);
+                self.index.spatial[self.state.pieces[id].enemy()].nearest(R::TILING, step.pos, &mut self.dice.tie_rng);
             if (is_inside(self, step.pos) || enemy.is_some_and(|enemy| self.can_strike(step, &reach, enemy.pos)))
                 && self.go(id, step)
             {

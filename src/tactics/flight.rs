@@ -13,7 +13,7 @@ impl<R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
     /// Runs a routed unit toward its home edge.
     #[inline(never)]
     pub fn flee(&mut self, id: usize, march: i32) {
-        let home = self.plan.armies[self.state.pieces[id].side()].home;
+        let home = self.matchup.armies[self.state.pieces[id].side()].home;
         if !self.run_for(id, march, home, Status::Fled) && self.state.pieces[id].delays.blocked >= SCATTERS_AFTER {
             self.emit(|_| SharedEvent::Scattered { unit: id });
             self.leave(id, Status::Fled);
@@ -22,7 +22,7 @@ impl<R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
 
     /// Moves a unit toward an edge, and off it with that status if it has a step to spare. True if it moved.
     pub fn run_for(&mut self, id: usize, march: i32, edge: Edge, status: Status) -> bool {
-        let (map, from) = (&self.plan.map, self.state.pieces[id].pos);
+        let (map, from) = (&self.matchup.map, self.state.pieces[id].pos);
         if self.state.pieces[id].delays.detour == 0 {
             let mut walk = if map.has_obstacles || (R::TILING == Tiling::Hex && !edge.is_upright()) {
                 self.descend(id, Budget::WholeMove(march), self.heights_to_zone(id, edge as usize))
@@ -62,7 +62,7 @@ impl<R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
         let is_waiting = |pos: Pos| R::reach(self, self.at(pos).id()).range == 1 && !is_in_contact(self, pos);
         let heights = self.heights_to_zone(id, edge as usize);
         let is_stuck = self.state.pieces[id].delays.blocked > 1 && self.is_barred_by_enemy(id, heights);
-        if is_stuck && self.index.radars[side].within(R::TILING, from, 1).any(is_waiting) {
+        if is_stuck && self.index.spatial[side].within(R::TILING, from, 1).any(is_waiting) {
             let refuge = self.best_cell(id, march, |battle, way| {
                 (!is_in_contact(battle, way.pos)).then(|| ((UNREACHABLE - battle.height(heights, way.pos)) as u64, ()))
             });

@@ -14,7 +14,7 @@ impl<R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
     #[inline(always)]
     pub(super) fn march_on(&mut self, id: usize, reach: &Reach, nearest: Sighting) {
         let piece = &self.state.pieces[id];
-        let is_direct = self.takes_any_target(id, reach) && !self.plan.map.has_walls && !piece.seeks_prize;
+        let is_direct = self.takes_any_target(id, reach) && !self.matchup.map.has_walls && !piece.seeks_prize;
         let is_wary = piece.tactics == Tactics::Cunning;
         let quarry = if is_direct { nearest.pos } else { self.quarry(id, nearest) };
         let march = if is_wary { self.wary_march(id, *reach, nearest) } else { reach.march };
@@ -38,7 +38,7 @@ impl<R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
             }
             _ => closest,
         };
-        if self.plan.map.has_walls && !self.state.pieces[id].flies && quarry != last {
+        if self.matchup.map.has_walls && !self.state.pieces[id].flies && quarry != last {
             // One that cannot be got at is not remembered, so that the unit goes on looking for one that can.
             let Some(reachable) = self.quarry_behind_walls(id, quarry, nearest) else {
                 return self.state.pieces[quarry].pos;
@@ -55,7 +55,7 @@ impl<R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
         let (from, last_id) = (self.state.pieces[id].pos, self.state.pieces[id].quarry as usize);
         let walk = |battle: &Self, enemy: usize| {
             let route = battle.route(from, battle.state.pieces[enemy].pos);
-            route.map_or(UNREACHABLE, |slope| slope.at(battle.plan.map.index(from)))
+            route.map_or(UNREACHABLE, |slope| slope.at(battle.matchup.map.index(from)))
         };
         let last = &self.state.pieces[last_id];
         let is_still_wanted = last.is_standing()
@@ -76,13 +76,13 @@ impl<R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
 
     /// The nearest piece of a group that is on the field, other than the unit itself.
     pub(super) fn nearest_member(&mut self, id: usize, group: u16) -> Option<usize> {
-        let (units, last) = (&self.plan.groups[usize::from(group)].units, self.state.pieces[id].quarry as usize);
+        let (units, last) = (&self.matchup.groups[usize::from(group)].units, self.state.pieces[id].quarry as usize);
         let counts = |battle: &Self, other: usize| other != id && battle.state.pieces[other].is_on_field();
         if units.len() > FEW && counts(self, last) && self.is_in(group, last) {
             return Some(last);
         }
         let mut noise = self.dice.tie_rng.clone();
-        let splinters = (self.plan.units.len()..self.state.pieces.len()).filter(|&other| self.is_in(group, other));
+        let splinters = (self.matchup.units.len()..self.state.pieces.len()).filter(|&other| self.is_in(group, other));
         let members = units.iter().copied().chain(splinters).filter(|&other| counts(self, other));
         let nearest = members.min_by_key(|&other| (self.distance(id, other), noise.bits()));
         self.dice.tie_rng = noise;
@@ -96,7 +96,7 @@ impl<R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
         suits: impl Fn(&Self, usize) -> bool,
     ) -> Option<usize> {
         let (from, enemy) = (self.state.pieces[id].pos, self.state.pieces[id].enemy());
-        let radius = if self.index.radars[enemy].len() <= FEW { i32::MAX } else { nearest.distance + 8 };
+        let radius = if self.index.spatial[enemy].len() <= FEW { i32::MAX } else { nearest.distance + 8 };
         let rank = |battle: &Self, other: usize, pos: Pos| {
             if suits(battle, other) { (UNREACHABLE - R::TILING.distance(from, pos)) as u64 } else { 0 }
         };

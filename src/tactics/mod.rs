@@ -5,8 +5,8 @@ mod detour;
 mod duties;
 mod flight;
 mod march;
+mod objective_units;
 mod posts;
-mod prizes;
 mod range;
 mod straight;
 mod strike;
@@ -189,7 +189,7 @@ impl<R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
         }
         // A shooter that backed off after its last shot is often one step short.
         let is_one_short = reach.close > 1 && reach.steps > 0 && self.distance(id, target) == reach.close + 1;
-        let way = (is_one_short && !self.plan.map.has_obstacles)
+        let way = (is_one_short && !self.matchup.map.has_obstacles)
             .then_some(foe.pos)
             .and_then(|goal| self.stride(id, 1, (goal, reach.close), 1))?;
         self.go(id, way);

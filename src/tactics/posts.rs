@@ -40,7 +40,7 @@ impl<R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
     /// Whether [`Battle::strike_from_posts`] sees every strike that a unit with this reach has.
     #[inline(always)]
     pub(super) fn fits_window(&self, reach: &Reach) -> bool {
-        R::TILING == Tiling::Square && reach.range == 1 && reach.steps <= RADIUS && !self.plan.map.has_rough_ground
+        R::TILING == Tiling::Square && reach.range == 1 && reach.steps <= RADIUS && !self.matchup.map.has_rough_ground
     }
 
     /// The best strike from the nearest squares that offer one. `nearest` is the distance to the nearest enemy.
@@ -58,7 +58,7 @@ impl<R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
         if posts == 0 {
             return None;
         }
-        let passable = if reach.steps <= nearest && !self.plan.map.has_walls {
+        let passable = if reach.steps <= nearest && !self.matchup.map.has_walls {
             u64::MAX
         } else {
             let legs = self.legs(id);

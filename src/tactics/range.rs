@@ -34,7 +34,7 @@ impl<R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
             return false;
         }
         let is_safer = threat.distance == 1
-            || self.index.radars[side].within(R::TILING, way.pos, threat.distance).next().is_none();
+            || self.index.spatial[side].within(R::TILING, way.pos, threat.distance).next().is_none();
         is_safer && self.go(id, way)
     }
 }

@@ -50,7 +50,7 @@ impl<R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
             facing: select_unpredictable(by_second > 0, second.0, first.0) as u32,
             spent: turning + by_first + by_second + i32::from(by_second > 0),
         };
-        self.plan.map.contains(R::TILING.cell(corner)).then_some((way, by_first + by_second))
+        self.matchup.map.contains(R::TILING.cell(corner)).then_some((way, by_first + by_second))
     }
 
     /// Follows a course step by step, round friends where it can and through them where it must, until the unit is in

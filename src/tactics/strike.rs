@@ -75,7 +75,7 @@ impl<R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
         let piece = &self.state.pieces[id];
         let (is_plain, is_cunning) = (piece.aim == Aim::Nearest && !reach.splashes, piece.tactics == Tactics::Cunning);
         if self.fits_window(reach) && (piece.aim == Aim::Best || !(is_cunning || matches!(piece.aim, Aim::Group(_)))) {
-            let stride = (is_plain && leash.is_none() && !self.plan.map.has_walls)
+            let stride = (is_plain && leash.is_none() && !self.matchup.map.has_walls)
                 .then(|| self.stride(id, reach.steps, (nearest.pos, 1), nearest.distance));
             return match stride.flatten() {
                 Some(way) => Some(Choice { way, target: self.at(nearest.pos).id(), is_futile: false }),
@@ -106,7 +106,7 @@ impl<R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
         match leash.copied() {
             None => true,
             Some(Leash::Cell(centre, length)) => R::TILING.distance(centre, pos) <= length,
-            Some(Leash::Zone(distances, length)) => distances[self.plan.map.index(pos)] <= length,
+            Some(Leash::Zone(distances, length)) => distances[self.matchup.map.index(pos)] <= length,
         }
     }
 
@@ -152,7 +152,7 @@ impl<R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
         }
         // On open hexes, a way that is not direct has too many turns in it to be worth looking for.
         let steps =
-            if R::TILING == Tiling::Hex && !self.plan.map.has_obstacles { reach.steps.min(1) } else { reach.steps };
+            if R::TILING == Tiling::Hex && !self.matchup.map.has_obstacles { reach.steps.min(1) } else { reach.steps };
         let (enemy, radius) = (self.state.pieces[id].enemy(), reach.range.min(nearest.distance + steps + HORIZON));
         let (way, (rank, target)) = self.best_cell(id, steps, |battle, way| {
             if !battle.allows(leash, way.pos) || (radius == 1 && battle.standing_around(way.pos, enemy) == 0) {
@@ -181,7 +181,7 @@ impl<R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
         rank: impl Fn(&Self, usize) -> u64,
     ) -> Option<(u64, Pos, usize)> {
         let (start, salt, mut best) = (self.stay(id), self.dice.tie_rng.bits(), (0, Pos::default(), 0));
-        for pos in self.index.radars[self.state.pieces[id].enemy()].within(R::TILING, start.pos, reach.steps + 1) {
+        for pos in self.index.spatial[self.state.pieces[id].enemy()].within(R::TILING, start.pos, reach.steps + 1) {
             let (target, distance, free) =
                 (self.at(pos).id(), R::TILING.distance(start.pos, pos), self.free_around(pos));
             // A cell beside the enemy is at most one step nearer, and one side less of a turn.
@@ -206,7 +206,7 @@ impl<R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
     /// the sense to press on toward those who still fight.
     #[inline(always)]
     pub(super) fn cut_down_routed(&mut self, id: usize, reach: &Reach, others_stand: bool) -> Option<Strike> {
-        if self.index.radars[routed(self.state.pieces[id].enemy())].is_empty() {
+        if self.index.spatial[routed(self.state.pieces[id].enemy())].is_empty() {
             None
         } else {
             self.strike_routed(id, *reach, others_stand)
@@ -217,7 +217,7 @@ impl<R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
     fn strike_routed(&mut self, id: usize, reach: Reach, others_stand: bool) -> Option<Strike> {
         let piece = &self.state.pieces[id];
         let is_careful = piece.tactics != Tactics::Blunt;
-        let (runners, farthest) = (&self.index.radars[routed(piece.enemy())], reach.steps + reach.range);
+        let (runners, farthest) = (&self.index.spatial[routed(piece.enemy())], reach.steps + reach.range);
         let runner = runners.nearest_that_matters(R::TILING, piece.pos, farthest, &mut self.dice.tie_rng)?;
         let target = self.at(runner.pos).id();
         let reach =

@@ -78,23 +78,23 @@ impl<R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
     pub(super) fn nearest_enemy_given(&mut self, id: usize, adjacent: u8) -> Option<Sighting> {
         let piece = &self.state.pieces[id];
         match adjacent {
-            0 => self.index.radars[piece.enemy()].nearest(R::TILING, piece.pos, &mut self.dice.tie_rng),
+            0 => self.index.spatial[piece.enemy()].nearest(R::TILING, piece.pos, &mut self.dice.tie_rng),
             _ => Some(Sighting { pos: self.one_neighbour(piece.pos, adjacent), distance: 1 }),
         }
     }
 
-    /// Of the pieces on a radar within `radius` of a cell, the one that `rank` puts highest, with ties drawn at
+    /// Of the pieces in a spatial index within `radius` of a cell, the one that `rank` puts highest, with ties drawn at
     /// random. A rank of 0 rules a piece out.
     #[inline(always)]
     pub fn best_near(
         &mut self,
-        radar: usize,
+        spatial: usize,
         from: Pos,
         radius: i32,
         rank: impl Fn(&Self, usize, Pos) -> u64,
     ) -> Option<(u64, usize)> {
         let mut best = Best::new(self.dice.tie_rng.bits());
-        for pos in self.index.radars[radar].within(R::TILING, from, radius) {
+        for pos in self.index.spatial[spatial].within(R::TILING, from, radius) {
             best.offer(self.at(pos).id(), rank(self, self.at(pos).id(), pos));
         }
         best.found()
@@ -135,10 +135,10 @@ impl<R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
     }
 
     #[inline(never)]
-    fn favourite_within(&mut self, id: usize, reach: &Reach, radar: usize, radius: i32) -> Option<(u64, usize)> {
+    fn favourite_within(&mut self, id: usize, reach: &Reach, spatial: usize, radius: i32) -> Option<(u64, usize)> {
         let (from, salt) = (self.state.pieces[id].pos, self.dice.tie_rng.bits());
         let mut best = Best::new(salt);
-        for pos in self.index.radars[radar].within(R::TILING, from, radius) {
+        for pos in self.index.spatial[spatial].within(R::TILING, from, radius) {
             let (target, distance) = (self.at(pos).id(), R::TILING.distance(from, pos));
             best.offer(target, self.rank_target(id, target, reach, reach.striking_distance(distance), salt));
         }
@@ -154,7 +154,7 @@ impl<R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
 
     #[inline]
     pub(super) fn is_in(&self, group: u16, id: usize) -> bool {
-        self.plan.groups[usize::from(group)].units.binary_search(&(self.state.pieces[id].unit as usize)).is_ok()
+        self.matchup.groups[usize::from(group)].units.binary_search(&(self.state.pieces[id].unit as usize)).is_ok()
     }
 
     /// How much a unit wants to strike a target from `distance`, in 33 bits; 0 for not at all.

@@ -87,7 +87,7 @@ impl<'a, R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'a, R, S, O> {
             blockers: Occupant::standing(piece.enemy())
                 | Occupant::BORDER
                 | if piece.flies { 0 } else { Occupant::WALL },
-            entry_costs: &self.plan.entries[piece.entry as usize].entry_costs,
+            entry_costs: &self.matchup.entries[piece.entry as usize].entry_costs,
             pays_to_turn: R::TILING == Tiling::Hex && piece.status == Status::Standing,
         }
     }
@@ -101,15 +101,15 @@ impl<'a, R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'a, R, S, O> {
     pub(super) fn height(&self, heights: Heights<'_>, pos: Pos) -> i32 {
         match heights {
             Heights::Straight(goal) => R::TILING.distance(pos, goal),
-            Heights::Route(slope) => slope.at(self.plan.map.index(pos)),
+            Heights::Route(slope) => slope.at(self.matchup.map.index(pos)),
         }
     }
 
     /// The way to a cell. If a closed gate bars it, this is the way to that gate.
     #[inline(always)]
     pub(super) fn heights_to(&self, id: usize, goal: Pos) -> Heights<'a> {
-        let (plan, piece) = (self.plan, &self.state.pieces[id]);
-        if !plan.map.has_obstacles || piece.flies {
+        let (matchup, piece) = (self.matchup, &self.state.pieces[id]);
+        if !matchup.map.has_obstacles || piece.flies {
             return Heights::Straight(goal);
         }
         self.route(piece.pos, goal).map_or(Heights::Straight(goal), Heights::Route)
@@ -117,25 +117,28 @@ impl<'a, R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'a, R, S, O> {
 
     #[inline(always)]
     pub(super) fn route(&self, from: Pos, goal: Pos) -> Option<Slope<'a>> {
-        let plan = self.plan;
-        plan.by_land(self.index.open_gates).toward(&plan.map, from, goal).or_else(|| self.route_to_gate(from, goal))
+        let matchup = self.matchup;
+        matchup
+            .by_land(self.index.open_gates)
+            .toward(&matchup.map, from, goal)
+            .or_else(|| self.route_to_gate(from, goal))
     }
 
     #[cold]
     fn route_to_gate(&self, from: Pos, goal: Pos) -> Option<Slope<'a>> {
-        self.plan.by_land_at_last().toward(&self.plan.map, from, goal)
+        self.matchup.by_land_at_last().toward(&self.matchup.map, from, goal)
     }
 
     #[inline]
     pub(super) fn heights_to_zone(&self, id: usize, zone: usize) -> Heights<'a> {
-        let (plan, piece) = (self.plan, &self.state.pieces[id]);
-        if !plan.map.has_obstacles || piece.flies {
-            return Heights::Route(Slope::Everywhere(plan.flight_to(zone)));
+        let (matchup, piece) = (self.matchup, &self.state.pieces[id]);
+        if !matchup.map.has_obstacles || piece.flies {
+            return Heights::Route(Slope::Everywhere(matchup.flight_to(zone)));
         }
-        let cells = &plan.zones[zone].cells;
-        let now = plan.by_land(self.index.open_gates).to_zone(&plan.map, zone, cells);
-        let is_open = now.heights[plan.map.index(piece.pos)] < UNREACHABLE;
-        let costs = if is_open { now } else { plan.by_land_at_last().to_zone(&plan.map, zone, cells) };
+        let cells = &matchup.zones[zone].cells;
+        let now = matchup.by_land(self.index.open_gates).to_zone(&matchup.map, zone, cells);
+        let is_open = now.heights[matchup.map.index(piece.pos)] < UNREACHABLE;
+        let costs = if is_open { now } else { matchup.by_land_at_last().to_zone(&matchup.map, zone, cells) };
         Heights::Route(Slope::Everywhere(costs))
     }
 
@@ -143,7 +146,7 @@ impl<'a, R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'a, R, S, O> {
     /// is less than `nearest` from the unit.
     #[inline(always)]
     pub(super) fn close_on(&mut self, id: usize, budget: Budget, (goal, within): (Pos, i32), nearest: i32) -> Way {
-        let is_open = !self.plan.map.has_obstacles;
+        let is_open = !self.matchup.map.has_obstacles;
         match is_open.then(|| self.stride(id, budget.points(), (goal, within), nearest)).flatten() {
             Some(way) => way,
             None => self.approach(id, budget, goal, within),
@@ -153,7 +156,7 @@ impl<'a, R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'a, R, S, O> {
     /// The same, step by step.
     #[inline(never)]
     pub(super) fn approach(&mut self, id: usize, budget: Budget, goal: Pos, within: i32) -> Way {
-        if self.plan.map.has_obstacles {
+        if self.matchup.map.has_obstacles {
             self.descend_until(id, budget, self.heights_to(id, goal), Some((goal, within))).rest
         } else {
             self.walk_straight(id, budget.points(), R::TILING.course(self.state.pieces[id].pos, goal), within).rest
@@ -174,11 +177,11 @@ impl<'a, R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'a, R, S, O> {
             let height = |battle: &Self, pos: Pos, step: Pos| battle.height(heights, pos + step);
             return self.descend_by(id, self.stay(id), budget, height, arrived);
         };
-        if R::TILING == Tiling::Square && !self.plan.map.has_rough_ground {
+        if R::TILING == Tiling::Square && !self.matchup.map.has_rough_ground {
             return self.follow(id, budget.points(), flood, arrived);
         }
         // While the cheapest way is free, there is nothing to weigh.
-        let (map, legs, mut way) = (&self.plan.map, self.legs(id), self.stay(id));
+        let (map, legs, mut way) = (&self.matchup.map, self.legs(id), self.stay(id));
         loop {
             let ahead = if legs.pays_to_turn { 1 << way.facing } else { u8::MAX };
             let options = flood.ways[map.index(way.pos)] & self.free_around(way.pos) & ahead;
@@ -199,7 +202,7 @@ impl<'a, R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'a, R, S, O> {
     /// [`Battle::descend_by`] where every step costs the same, so that every step downhill is a cheapest one.
     #[inline(always)]
     fn follow(&mut self, id: usize, points: i32, flood: &Flood, arrived: impl Fn(&Self, Pos) -> bool) -> Walk {
-        let (map, legs, enemy) = (&self.plan.map, self.legs(id), self.state.pieces[id].enemy());
+        let (map, legs, enemy) = (&self.matchup.map, self.legs(id), self.state.pieces[id].enemy());
         let mut walk = Walk { rest: self.stay(id), end: self.stay(id) };
         for spent in 1..=points {
             let downhill = flood.ways[map.index(walk.end.pos)] & !self.standing_around(walk.end.pos, enemy);
@@ -276,7 +279,7 @@ impl<'a, R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'a, R, S, O> {
         let steps = self.shuffled_steps();
         self.workspace.search.restart();
         self.workspace.search.offer(
-            self.plan.map.index(start.pos),
+            self.matchup.map.index(start.pos),
             Visit { facing: start.facing, ..Visit::at(start.pos, 0) },
             true,
         );
@@ -300,7 +303,7 @@ impl<'a, R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'a, R, S, O> {
                     Visit { facing: direction, ..Visit::at(pos, spent) },
                     (spent <= points) & legs.can_pass(self.at(pos)),
                 );
-                self.workspace.search.offer(self.plan.map.index(pos), visit, is_allowed);
+                self.workspace.search.offer(self.matchup.map.index(pos), visit, is_allowed);
             }
         }
         best.map(|(_, way, found)| (way, found))

@@ -3,7 +3,7 @@
 use crate::analysis::heroes::{can_be_overrun, can_go_down};
 use crate::analysis::strength::apart;
 use crate::analysis::{Interval, OutcomeRates, Rate};
-use crate::battle::{Outcome, Plan, Record};
+use crate::battle::{Matchup, Outcome, Record};
 use crate::input::{Percent, Place, Problem, canonical, same_name, suggestion};
 use crate::rules::Game;
 use crate::scenario::SIDES;
@@ -33,24 +33,24 @@ enum Measure {
 impl Measure {
     /// Reads `defender`, `attacker.casualties` or `Mira.down`.
     fn parse(path: &str, game: &dyn Game, place: &Place) -> Result<Self, Problem> {
-        let plan = game.plan();
-        let (name, aspect) = name_and_aspect(path, plan);
+        let matchup = game.matchup();
+        let (name, aspect) = name_and_aspect(path, matchup);
         let refuse = |message: String| Err(Problem::at(place, message).help(FORMS));
-        let side = (0..2).find(|&side| same_name(SIDES[side], name) || same_name(&plan.armies[side].name, name));
-        let hero = plan.heroes.iter().position(|hero| same_name(&hero.name, name) && hero.unit.is_some());
+        let side = (0..2).find(|&side| same_name(SIDES[side], name) || same_name(&matchup.armies[side].name, name));
+        let hero = matchup.heroes.iter().position(|hero| same_name(&hero.name, name) && hero.unit.is_some());
         match (side, hero, canonical(aspect).as_str()) {
             (Some(side), _, "" | "wins") => Ok(Self::Wins(side)),
             (Some(side), _, "casualties") => Ok(Self::Casualties(side)),
             (None, Some(hero), "" | "risk") => Ok(Self::Risk { hero, down: true, overrun: true }),
-            (None, Some(hero), "down") if can_go_down(game, &plan.heroes[hero]) => {
+            (None, Some(hero), "down") if can_go_down(game, &matchup.heroes[hero]) => {
                 Ok(Self::Risk { hero, down: true, overrun: false })
             }
-            (None, Some(hero), "overrun") if can_be_overrun(&plan.heroes[hero]) => {
+            (None, Some(hero), "overrun") if can_be_overrun(&matchup.heroes[hero]) => {
                 Ok(Self::Risk { hero, down: false, overrun: true })
             }
             (None, Some(_), fate @ ("down" | "overrun")) => refuse(format!("in these rules {name} cannot be {fate}")),
             (None, None, _) => {
-                let heroes = plan.heroes.iter().filter(|hero| hero.unit.is_some()).map(|hero| hero.name.as_str());
+                let heroes = matchup.heroes.iter().filter(|hero| hero.unit.is_some()).map(|hero| hero.name.as_str());
                 Err(Problem::at(place, format!("`{name}` is no side and no hero in this battle"))
                     .help(suggestion(name, SIDES.into_iter().chain(heroes))))
             }
@@ -59,8 +59,8 @@ impl Measure {
     }
 
     /// In words that a percentage can follow.
-    fn subject(self, plan: &Plan) -> String {
-        let armys = |side: usize| possessive(&plan.armies[side].name);
+    fn subject(self, matchup: &Matchup) -> String {
+        let armys = |side: usize| possessive(&matchup.armies[side].name);
         match self {
             Self::Evenness => format!("{} share of the decided battles", armys(0)),
             Self::Wins(side) => format!("{} share of all battles", armys(side)),
@@ -71,15 +71,15 @@ impl Measure {
                     (true, false) => "down",
                     (false, _) => "overrun",
                 };
-                format!("{} risk of being {fate}", possessive(&plan.heroes[hero].name))
+                format!("{} risk of being {fate}", possessive(&matchup.heroes[hero].name))
             }
         }
     }
 }
 
 /// Splits at the last dot, unless that is part of a name such as `St. Orm`.
-fn name_and_aspect<'a>(path: &'a str, plan: &Plan) -> (&'a str, &'a str) {
-    let mut names = plan.armies.iter().map(|army| &army.name).chain(plan.heroes.iter().map(|hero| &hero.name));
+fn name_and_aspect<'a>(path: &'a str, matchup: &Matchup) -> (&'a str, &'a str) {
+    let mut names = matchup.armies.iter().map(|army| &army.name).chain(matchup.heroes.iter().map(|hero| &hero.name));
     let is_a_name = names.any(|name| same_name(name, path.trim_matches('"')));
     let (name, aspect) = path.rsplit_once('.').filter(|_| !is_a_name).unwrap_or((path, ""));
     (name.trim().trim_start_matches("heroes.").trim_matches('"'), aspect)
@@ -129,7 +129,7 @@ impl Score {
 impl Goal {
     /// Reads `defender=70%`, `attacker.casualties=30%` or `Mira.down=10%`. With no text, both sides win equally often.
     pub fn parse(text: Option<&str>, game: &dyn Game) -> Result<Self, Problem> {
-        let goal = |measure: Measure, share| Self { measure, share, subject: measure.subject(game.plan()) };
+        let goal = |measure: Measure, share| Self { measure, share, subject: measure.subject(game.matchup()) };
         let Some(text) = text.filter(|text| !same_name(text, "fair")) else { return Ok(goal(Measure::Evenness, 0.5)) };
         let place = Place::whole("--goal", text);
         let refuse = |message: &str| Problem::at(&place, message).help(FORMS);
@@ -156,16 +156,16 @@ impl Goal {
     }
 
     #[inline]
-    pub fn score(&self, plan: &Plan, record: &Record) -> Score {
+    pub fn score(&self, matchup: &Matchup, record: &Record) -> Score {
         let (part, whole) = match self.measure {
             Measure::Evenness => {
                 (u64::from(record.outcome == Outcome::Attacker), u64::from(record.outcome <= Outcome::Defender))
             }
             Measure::Wins(side) => (u64::from(record.outcome as usize == side), 1),
             Measure::Casualties(side) => {
-                let start = apart(plan, record, |row| row.start)[side];
+                let start = apart(matchup, record, |row| row.start)[side];
                 let part = usize::from(start[0] == 0);
-                (apart(plan, record, |row| row.start - row.left)[side][part] as u64, start[part] as u64)
+                (apart(matchup, record, |row| row.start - row.left)[side][part] as u64, start[part] as u64)
             }
             Measure::Risk { hero, down, overrun } => {
                 (u64::from(down && record.heroes[hero].down || overrun && record.heroes[hero].overrun), 1)

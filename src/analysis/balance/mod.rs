@@ -14,7 +14,7 @@ use solver::Solver;
 
 use super::axis::Axis;
 use super::dials::{Dial, dials};
-use super::{Basis, Case, Options, OutcomeRates, Rate};
+use super::{Case, Options, OutcomeRates, Provenance, Rate};
 use crate::Error;
 use crate::input::Problem;
 use crate::scenario::Scenario;
@@ -26,7 +26,7 @@ const WIDE_REACH: i32 = 32;
 #[derive(Debug, Serialize)]
 pub struct Balance {
     #[serde(flatten)]
-    pub basis: Basis,
+    pub basis: Provenance,
     /// What is measured, in words.
     pub measure: String,
     /// The share that it should be.
@@ -118,7 +118,7 @@ fn balance_on(
     let goal = Goal::parse(goal, &*game)?;
     let solver = Solver::new(scenario, &goal, options)?;
     let (answer, basis, unchanged, changes) = if let Some(axis) = axis {
-        options.progress.plan(solver.battles_to_solve());
+        options.progress.expect(solver.battles_to_solve());
         let (answer, basis) = solver.solve(&axis, Search::best)?;
         (answer, basis, None, Vec::new())
     } else {
@@ -131,7 +131,7 @@ fn balance_on(
         (answer, run.basis.clone(), Some((score.rate(), run)), changes)
     };
     Ok(Balance {
-        basis: Basis { battles: solver.played(), ..basis },
+        basis: Provenance { battles: solver.played(), ..basis },
         measure: goal.subject.clone(),
         goal: goal.share,
         tolerance: goal.tolerance(),

@@ -29,7 +29,7 @@ impl Solver<'_> {
     /// Screens every dial with a few battles, and solves those that need the fewest steps. The smallest comes first.
     pub fn smallest_changes(&self, dials: &[Dial]) -> Result<Vec<Change>, Error> {
         let screening = (self.battles / 8).max(self.battles.min(200));
-        self.options.progress.plan(screening * dials.len() as u64 + self.battles_to_solve() * MOST_OFFERED as u64);
+        self.options.progress.expect(screening * dials.len() as u64 + self.battles_to_solve() * MOST_OFFERED as u64);
         let screen = |dial| Ok((self.screen(dial, screening)?, dial));
         let mut screened: Vec<(Rank, &Dial)> = dials.par_iter().map(screen).collect::<Result<_, Error>>()?;
         sort_by_rank(&mut screened);

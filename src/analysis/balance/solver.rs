@@ -11,7 +11,7 @@ use super::goal::{Goal, Score};
 use super::search::Search;
 use crate::Error;
 use crate::analysis::axis::{Axis, compile_at};
-use crate::analysis::{Basis, Options, Run, check_each};
+use crate::analysis::{Options, Provenance, Run, check_each};
 use crate::batch::{Merge, Tally};
 use crate::battle::{Purpose, Record};
 use crate::rules::Game;
@@ -55,13 +55,13 @@ impl<'a> Solver<'a> {
 
     /// The scenario as it stands.
     pub fn confirm_unchanged(&self) -> Result<(Score, Run), Error> {
-        self.options.progress.plan(self.battles);
+        self.options.progress.expect(self.battles);
         self.confirm(self.scenario, self.scenario.compile()?)
     }
 
     fn score(&self, game: &dyn Game, numbers: Range<u64>) -> Result<Score, Error> {
         self.played.fetch_add(numbers.end - numbers.start, Relaxed);
-        let add = |score: &mut Score, _, record: &Record| score.merge(self.goal.score(game.plan(), record));
+        let add = |score: &mut Score, _, record: &Record| score.merge(self.goal.score(game.matchup(), record));
         Ok(self.options.batch(game).fold(numbers, Purpose::Results, Score::default, add)?)
     }
 
@@ -82,7 +82,7 @@ impl<'a> Solver<'a> {
     }
 
     /// `pick` chooses the answer from the finished search. It comes with what a run at that value rests on.
-    pub fn solve(&self, axis: &Axis, pick: impl Fn(&Search) -> usize) -> Result<(Change, Basis), Error> {
+    pub fn solve(&self, axis: &Axis, pick: impl Fn(&Search) -> usize) -> Result<(Change, Provenance), Error> {
         check_each(values_to_check(axis.values.len()), |index| compile_at(self.scenario, &[(axis, index)]))?;
         let each_check = (self.battles as f64 * CHECK_SHARE) as u64;
         let mut search = self.search(axis, self.battles_to_solve() - self.battles - MOST_CHECKS * each_check)?;
@@ -125,8 +125,8 @@ impl<'a> Solver<'a> {
     fn confirm(&self, scenario: &Scenario, game: Box<dyn Game>) -> Result<(Score, Run), Error> {
         let totals = || (Score::default(), Tally::new(&*game, Purpose::Results));
         let add = |(score, tally): &mut (Score, Tally), number, record: &Record| {
-            score.merge(self.goal.score(game.plan(), record));
-            tally.add(game.plan(), number, record);
+            score.merge(self.goal.score(game.matchup(), record));
+            tally.add(game.matchup(), number, record);
         };
         let (score, tally) = self.options.batch(&*game).fold(1..self.battles + 1, Purpose::Results, totals, add)?;
         self.played.fetch_add(self.battles, Relaxed);

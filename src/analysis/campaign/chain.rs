@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::company::{Company, Numbers};
-use crate::battle::Plan;
+use crate::battle::Matchup;
 use crate::input::{Problem, Problems, name_key};
 use crate::rules::Game;
 use crate::scenario::{SIDES, Scenario};
@@ -66,8 +66,8 @@ impl Muster {
                 .into());
         }
         let game = scenario.compile()?;
-        let (plan, companies) = (game.plan(), Company::all(scenario, &*game));
-        let followed = last.map_or(plan.players_side(), |last| self.followed_side(plan, &companies, last));
+        let (matchup, companies) = (game.matchup(), Company::all(scenario, &*game));
+        let followed = last.map_or(matchup.players_side(), |last| self.followed_side(matchup, &companies, last));
         let names: HashSet<(&str, usize)> = companies.iter().map(|company| (&*company.key, company.side)).collect();
         // Everyone is looked for before anyone is enrolled, so that nobody is taken for a namesake in this battle.
         let earlier_self = |company: &Company| {
@@ -75,17 +75,17 @@ impl Muster {
             doubts.keep(self.earlier_self(company, company.side == followed, has_enemy_namesake)).flatten()
         };
         let earlier: Vec<Option<usize>> = companies.iter().map(earlier_self).collect();
-        let (mut units, mut carried, mut strangers) = (vec![0; plan.units.len()], Vec::new(), Vec::new());
+        let (mut units, mut carried, mut strangers) = (vec![0; matchup.units.len()], Vec::new(), Vec::new());
         for (company, earlier) in companies.iter().zip(earlier) {
             if earlier.is_some() {
                 carried.push(company.name.clone());
             } else if last.is_some() && company.returns == Some(true) {
                 strangers.push(company.name.clone());
             }
-            let places = self.places(company, earlier, company.side == followed, &plan.name);
+            let places = self.places(company, earlier, company.side == followed, &matchup.name);
             company.units.iter().zip(places).for_each(|(&unit, &place)| units[unit] = place);
         }
-        let heroes = plan.heroes.iter().map(|hero| self.hero_place(&hero.name)).collect();
+        let heroes = matchup.heroes.iter().map(|hero| self.hero_place(&hero.name)).collect();
         Ok(Link { game, units, heroes, carried, strangers, followed })
     }
 
@@ -124,16 +124,16 @@ impl Muster {
     }
 
     /// The side that the followed army is on: by its name, else its player characters, else its units, else its role.
-    fn followed_side(&self, plan: &Plan, companies: &[Company], last: &Link) -> usize {
-        let name = &last.game.plan().armies[last.followed].name;
+    fn followed_side(&self, matchup: &Matchup, companies: &[Company], last: &Link) -> usize {
+        let name = &last.game.matchup().armies[last.followed].name;
         let is_veteran = |company: &&Company| {
             let namesakes = self.veterans.get(&company.key).filter(|_| company.returns != Some(false));
             namesakes.is_some_and(|namesakes| namesakes.iter().all(|earlier| earlier.is_followed))
         };
         let claim = |side: usize| {
-            let has_its_name = plan.armies[side].name == *name && !name.eq_ignore_ascii_case(SIDES[side]);
-            let mut pc_units = plan.heroes.iter().filter(|hero| hero.pc).filter_map(|hero| hero.unit);
-            let has_pcs = pc_units.any(|unit| plan.units[unit].side == side);
+            let has_its_name = matchup.armies[side].name == *name && !name.eq_ignore_ascii_case(SIDES[side]);
+            let mut pc_units = matchup.heroes.iter().filter(|hero| hero.pc).filter_map(|hero| hero.unit);
+            let has_pcs = pc_units.any(|unit| matchup.units[unit].side == side);
             let own = companies.iter().filter(|company| company.side == side);
             let veterans: usize = own.filter(is_veteran).map(|company| company.units.len()).sum();
             (has_its_name, has_pcs, veterans, side == last.followed)

@@ -28,7 +28,7 @@ impl Company {
     /// In the order of the file.
     pub fn all(scenario: &Scenario, game: &dyn Game) -> Vec<Self> {
         let (mut companies, mut indexes) = (Vec::new(), HashMap::new());
-        let entries = game.plan().entries.iter().zip(scenario.all_entries());
+        let entries = game.matchup().entries.iter().zip(scenario.all_entries());
         for (entry, written) in entries.filter(|(entry, _)| !entry.units.is_empty()) {
             let index = *indexes.entry((name_key(&entry.name), entry.side)).or_insert(companies.len());
             if index == companies.len() {

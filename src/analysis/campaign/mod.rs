@@ -10,7 +10,7 @@ use war::{Counts, StageCounts, War};
 
 use super::observed::Observed;
 use super::strength::{Part, StrengthSums};
-use super::{Basis, HeroResult, Interval, Options, OutcomeRates, Rate, Replay, Sides};
+use super::{HeroResult, Interval, Options, OutcomeRates, Provenance, Rate, Replay, Sides};
 use crate::Error;
 use crate::batch::share_out;
 use crate::input::Problem;
@@ -21,7 +21,7 @@ use crate::scenario::{SIDES, Scenario};
 #[derive(Debug, Serialize)]
 pub struct Campaign {
     #[serde(flatten)]
-    pub basis: Basis,
+    pub basis: Provenance,
     /// The army that the campaign follows: the player characters', or else the first defender.
     pub army: String,
     pub stages: Vec<Stage>,
@@ -76,7 +76,7 @@ pub struct Overall {
 pub fn campaign(scenarios: &[Scenario], options: &Options) -> Result<Campaign, Error> {
     check_rules(scenarios)?;
     let (chain, wars) = (Chain::new(scenarios)?, options.count()?);
-    options.progress.plan(wars);
+    options.progress.expect(wars);
     let makers = (|| War::new(&chain, options.seed), || Counts::new(&chain));
     let counts = share_out(1..wars + 1, chain.units, &options.progress, makers, War::play)?;
 
@@ -92,7 +92,7 @@ pub fn campaign(scenarios: &[Scenario], options: &Options) -> Result<Campaign, E
     };
     let basis_of = |stage: usize| {
         let link = &chain.links[stage];
-        let mut basis = Basis::new(&scenarios[stage], &*link.game, options.seed, wars);
+        let mut basis = Provenance::new(&scenarios[stage], &*link.game, options.seed, wars);
         basis.warnings.extend(Observed::new(&*link.game, &counts.stages[stage].activity).warnings());
         basis.warnings.extend(link.strangers.iter().map(|name| {
             format!("{name} has `returns = true`, but no earlier battle has that unit, so it comes fresh.")
@@ -127,7 +127,7 @@ fn check_rules(scenarios: &[Scenario]) -> Result<(), Problem> {
 
 impl Stage {
     fn new(link: &Link, counts: &StageCounts, wars: u64, most: i64) -> Self {
-        let (plan, outcomes) = (link.game.plan(), OutcomeRates::new(counts.activity.outcomes()));
+        let (matchup, outcomes) = (link.game.matchup(), OutcomeRates::new(counts.activity.outcomes()));
         let mean = |sums: &StrengthSums| Sides::from_fn(|side| sums.mean(side, Part::Both, wars, most));
         let strength = |part: Part| {
             Sides::from_fn(|side| {
@@ -137,14 +137,14 @@ impl Stage {
             })
         };
         Self {
-            scenario: plan.name.clone(),
+            scenario: matchup.name.clone(),
             role: SIDES[link.followed],
             wins: outcomes.all()[link.followed],
             unbeaten: Rate::new(counts.unbeaten, wars),
             wiped_out: Rate::new(counts.wiped_out, wars),
             unopposed: Rate::new(counts.unopposed, wars),
             outcomes,
-            armies: Sides::from_fn(|side| plan.armies[side].name.clone()),
+            armies: Sides::from_fn(|side| matchup.armies[side].name.clone()),
             start: mean(&counts.start),
             survivors: mean(&counts.survivors),
             men: strength(Part::Men),

@@ -6,7 +6,7 @@ use crate::analysis::heroes::Fates;
 use crate::analysis::strength::{StrengthSums, apart};
 use crate::batch::{Activity, Merge, merge_fields};
 use crate::battle::{Carry, Outcome, Purpose, Verdict};
-use crate::rules::Player;
+use crate::rules::Simulator;
 
 /// Each stage's battles are numbered far on from the last stage's, so that no two stages share dice.
 fn battle_number(campaign: u64, stage: usize) -> u64 {
@@ -45,7 +45,7 @@ impl Counts {
 pub struct War<'a> {
     chain: &'a Chain,
     seed: u64,
-    players: Vec<Box<dyn Player + 'a>>,
+    simulators: Vec<Box<dyn Simulator + 'a>>,
     /// By place: a unit's survivors and experience, once it has fought.
     veterans: Vec<Option<(i32, i32)>>,
     /// By place: what has become of a hero.
@@ -63,7 +63,7 @@ impl<'a> War<'a> {
         Self {
             chain,
             seed,
-            players: chain.links.iter().map(|link| link.game.player(purpose(link))).collect(),
+            simulators: chain.links.iter().map(|link| link.game.simulator(purpose(link))).collect(),
             veterans: vec![None; chain.units],
             fates: vec![Fates::default(); chain.heroes],
             carry: Carry::default(),
@@ -99,7 +99,7 @@ impl<'a> War<'a> {
         units.extend(link.units.iter().map(|&place| self.veterans[place]));
         lost_heroes.clear();
         lost_heroes.extend(link.heroes.iter().map(|&place| is_lost(self.fates[place])));
-        for (hero, &is_lost) in link.game.plan().heroes.iter().zip(&*lost_heroes) {
+        for (hero, &is_lost) in link.game.matchup().heroes.iter().zip(&*lost_heroes) {
             if let Some(unit) = hero.unit.filter(|_| hero.is_alone && is_lost) {
                 units[unit] = Some((0, 0));
             }
@@ -107,13 +107,13 @@ impl<'a> War<'a> {
     }
 
     fn fight(&mut self, stage: usize, number: u64, counts: &mut StageCounts) -> Outcome {
-        let (link, player) = (&self.chain.links[stage], &mut self.players[stage]);
-        player.play(self.seed, battle_number(number, stage), Some(&self.carry));
-        let (plan, record) = (link.game.plan(), player.record());
-        let (start, left) = (record.by_side(plan, |unit| unit.start), record.by_side(plan, |unit| unit.left));
+        let (link, simulator) = (&self.chain.links[stage], &mut self.simulators[stage]);
+        simulator.play(self.seed, battle_number(number, stage), Some(&self.carry));
+        let (matchup, record) = (link.game.matchup(), simulator.record());
+        let (start, left) = (record.by_side(matchup, |unit| unit.start), record.by_side(matchup, |unit| unit.left));
         let verdicts = [0, 1].map(|side| verdict(record.outcome, side, start[side], start[side] - left[side]));
         for (unit, &place) in link.units.iter().enumerate() {
-            self.veterans[place] = Some((record.units[unit].left, player.experience(unit, verdicts)));
+            self.veterans[place] = Some((record.units[unit].left, simulator.experience(unit, verdicts)));
         }
         for ((&place, hero), counts) in link.heroes.iter().zip(&record.heroes).zip(&mut counts.heroes) {
             if !is_lost(self.fates[place]) {
@@ -125,8 +125,8 @@ impl<'a> War<'a> {
         let (own, enemy) = (start[link.followed], start[link.followed ^ 1]);
         counts.wiped_out += u64::from(own == 0);
         counts.unopposed += u64::from(own > 0 && enemy == 0);
-        counts.start.add(apart(plan, record, |unit| unit.start));
-        counts.survivors.add(apart(plan, record, |unit| unit.left));
+        counts.start.add(apart(matchup, record, |unit| unit.start));
+        counts.survivors.add(apart(matchup, record, |unit| unit.left));
         record.outcome
     }
 }

@@ -11,7 +11,7 @@ use warnings::Warnings;
 use super::heroes::Fates;
 use super::strength::{Part, StrengthSums, apart};
 use super::variants::pairing_name;
-use super::{Basis, Difference, HeroResult, Interval, Options, OutcomeRates, Sides, Variant, blocks, check_each};
+use super::{Difference, HeroResult, Interval, Options, OutcomeRates, Provenance, Sides, Variant, blocks, check_each};
 use crate::Error;
 use crate::batch::{Activity, Merge, merge_fields};
 use crate::battle::{Outcome, Purpose, Record};
@@ -23,7 +23,7 @@ use crate::scenario::Tactics;
 #[derive(Debug, Serialize)]
 pub struct Comparison {
     #[serde(flatten)]
-    pub basis: Basis,
+    pub basis: Provenance,
     pub variants: Vec<VariantResult>,
 }
 
@@ -72,7 +72,7 @@ impl Counts {
         self.activity.add(record);
         self.gained += u64::from(won && !won_at_first);
         self.lost += u64::from(!won && won_at_first);
-        self.casualties.add(apart(game.plan(), record, |unit| unit.start - unit.left));
+        self.casualties.add(apart(game.matchup(), record, |unit| unit.start - unit.left));
         self.heroes.resize(record.heroes.len(), Fates::default());
         self.heroes.iter_mut().zip(&record.heroes).for_each(|(counts, hero)| counts.merge(hero.fates()));
     }
@@ -121,12 +121,12 @@ pub(super) fn compare_and_warn(variants: &[Variant], warn: Warn, options: &Optio
     };
     check_each(variants, compile)?;
     let (battles, first) = (options.count()?, compile(base)?);
-    options.progress.plan(battles * variants.len() as u64);
+    options.progress.expect(battles * variants.len() as u64);
     let mut totals = Vec::<Counts>::new();
     for numbers in blocks(battles) {
         totals.merge(play_block(&*first, others, numbers, options)?);
     }
-    let mut basis = Basis::without_warnings(&base.scenario, &*first, options.seed, battles);
+    let mut basis = Provenance::without_warnings(&base.scenario, &*first, options.seed, battles);
     let (signature, mut warnings) = (first.signature(), Warnings::new(base, &*first, &totals[0].activity));
     let mut results = vec![VariantResult::new(&base.name, &*first, &totals[0], &signature, battles)];
     for (variant, counts) in others.iter().zip(&totals[1..]) {
@@ -178,7 +178,7 @@ impl VariantResult {
         let lost_if_any = |part: Part| Sides::from_fn(|side| (part.of(strengths[side]) > 0).then(|| lost(side, part)));
         Self {
             name: name.into(),
-            armies: Sides::from_fn(|side| game.plan().armies[side].name.clone()),
+            armies: Sides::from_fn(|side| game.matchup().armies[side].name.clone()),
             outcomes: OutcomeRates::new(counts.activity.outcomes()),
             difference: if identical {
                 Difference::none()

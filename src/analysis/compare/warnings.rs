@@ -2,7 +2,7 @@
 
 use crate::analysis::observed::Observed;
 use crate::analysis::unused::Unused;
-use crate::analysis::{Basis, Variant};
+use crate::analysis::{Provenance, Variant};
 use crate::batch::Activity;
 use crate::rules::Game;
 
@@ -15,7 +15,7 @@ pub struct Warnings<'a> {
     /// Those of the variants that are made from it, which may be thousands.
     unused_in_variants: Vec<Unused>,
     of_variants: Vec<String>,
-    other_files: Vec<Basis>,
+    other_files: Vec<Provenance>,
 }
 
 fn quoted(variant: &Variant) -> String {
@@ -38,23 +38,23 @@ impl<'a> Warnings<'a> {
     pub fn add(&mut self, variant: &Variant, game: &dyn Game, activity: &Activity) {
         let (scenario, base, observed) = (&variant.scenario, &self.base.scenario, Observed::new(game, activity));
         if !scenario.is_version_of(base) {
-            let mut own = Basis::new(scenario, game, 0, 0);
+            let mut own = Provenance::new(scenario, game, 0, 0);
             own.warnings.extend(observed.warnings());
             own.warnings.extend((own.rules != base.rules()).then(|| format!("The rules are {}.", own.rules)));
             return self.other_files.push(own.about(&quoted(variant)));
         }
         Unused::keep_shared(&mut self.unused, scenario, game);
         self.unused_in_variants.extend(Unused::in_variant(scenario, game, base));
-        let known = &self.base_game.plan().warnings;
-        let of_plan = game.plan().warnings.iter().filter(|warning| !known.contains(warning)).cloned();
+        let known = &self.base_game.matchup().warnings;
+        let of_plan = game.matchup().warnings.iter().filter(|warning| !known.contains(warning)).cloned();
         let observed = observed.beyond(&self.observed);
         self.of_variants
             .extend(of_plan.chain(observed.warnings()).map(|text| format!("In {}: {text}", quoted(variant))));
     }
 
-    pub fn added_to(self, mut basis: Basis) -> Basis {
+    pub fn added_to(self, mut basis: Provenance) -> Provenance {
         basis.warn_of_unused(&self.unused);
-        basis.warn_of_plan(self.base_game.plan());
+        basis.warn_of_plan(self.base_game.matchup());
         basis.warnings.extend(self.observed.warnings());
         if !self.other_files.is_empty() {
             basis = basis.about(&quoted(self.base));

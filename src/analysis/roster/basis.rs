@@ -1,16 +1,16 @@
 //! What a roster's result rests on, and its warnings.
 
 use super::arena::{Arena, PLACEMENT};
-use crate::analysis::Basis;
+use crate::analysis::Provenance;
 use crate::analysis::unused::Unused;
 use crate::input::{Problems, Step};
 use crate::scenario::Alteration;
 
 impl Arena<'_> {
     /// Call it once the battles have been played.
-    pub fn basis(&self) -> Result<Basis, Problems> {
+    pub fn basis(&self) -> Result<Provenance, Problems> {
         let sample = self.stage([0, 1].map(|index| self.fighters[index].usual_army()));
-        let mut basis = Basis::without_warnings(&sample, &*sample.compile()?, self.options.seed, self.played());
+        let mut basis = Provenance::without_warnings(&sample, &*sample.compile()?, self.options.seed, self.played());
         (basis.scenario, basis.not_modelled) = (self.scenario.name(), Vec::new());
         for fighter in &self.fighters {
             let mirror = self.stage([fighter.usual_army(); 2]);

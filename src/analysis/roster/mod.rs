@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 use worth::armies_in_ratio;
 
-use super::{Basis, Interval, Options, Rate};
+use super::{Interval, Options, Provenance, Rate};
 use crate::Error;
 use crate::input::{Place, Problem, same_name, suggestion};
 use crate::scenario::Scenario;
@@ -25,7 +25,7 @@ const PAIRINGS_A_WORTH: usize = 4;
 #[derive(Debug, Serialize)]
 pub struct RosterReport {
     #[serde(flatten)]
-    pub basis: Basis,
+    pub basis: Provenance,
     pub battles_per_pairing: u64,
     /// The type in which worth is counted.
     pub reference: String,
@@ -64,7 +64,9 @@ pub fn roster(scenario: &Scenario, reference: Option<&str>, options: &Options) -
     let reference = reference.map_or(Ok(&fighters[0]), |name| find(fighters, name))?;
     let priced = fighters.iter().filter(|fighter| fighter.cost.is_some()).count();
     let pairs = |types: usize| types * types.saturating_sub(1) / 2;
-    options.progress.plan(battles * (pairs(fighters.len()) + pairs(priced) + PAIRINGS_A_WORTH * fighters.len()) as u64);
+    options
+        .progress
+        .expect(battles * (pairs(fighters.len()) + pairs(priced) + PAIRINGS_A_WORTH * fighters.len()) as u64);
 
     let unit_for_unit = arena.round_robin(battles, |a, b| Some([a.count, b.count]))?;
     let equal_budgets = arena.round_robin(battles, |a, b| {

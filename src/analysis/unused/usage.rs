@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
-use crate::battle::Plan;
+use crate::battle::Matchup;
 use crate::input::{Node, Step, name_key};
 use crate::rules::{Game, Owner, Reason, UnusedFields};
 use crate::scenario::{SIDES, Scenario, side_called};
@@ -12,7 +12,7 @@ const LEFT_OUT: Reason = Reason::excused("the unit is left out, since its `count
 
 pub struct Usage<'a> {
     scenario: &'a Scenario,
-    plan: &'a Plan,
+    matchup: &'a Matchup,
     fields: UnusedFields,
     /// By [`name_key`]: the entries of each type, with their fields as written.
     users: HashMap<String, Vec<(usize, &'a Node)>>,
@@ -25,10 +25,10 @@ pub struct Usage<'a> {
 
 impl<'a> Usage<'a> {
     pub fn new(scenario: &'a Scenario, game: &'a dyn Game) -> Self {
-        let (plan, mut fields) = (game.plan(), game.unused_fields());
-        note_entries(plan, &mut fields);
-        note_sides(scenario, plan, &mut fields);
-        note_map(scenario, plan, &mut fields);
+        let (matchup, mut fields) = (game.matchup(), game.unused_fields());
+        note_entries(matchup, &mut fields);
+        note_sides(scenario, matchup, &mut fields);
+        note_map(scenario, matchup, &mut fields);
         let mut users: HashMap<String, Vec<_>> = HashMap::new();
         for (index, entry) in scenario.all_entries().enumerate() {
             if let Some(name) = entry.get("type").and_then(Node::plain) {
@@ -37,11 +37,11 @@ impl<'a> Usage<'a> {
         }
         Self {
             scenario,
-            plan,
+            matchup,
             fields,
             users,
             own_types: scenario.written_types().iter().map(|(key, _)| key.name.as_str()).collect(),
-            heroes: plan.heroes.iter().enumerate().map(|(index, hero)| (hero.name.as_str(), index)).collect(),
+            heroes: matchup.heroes.iter().enumerate().map(|(index, hero)| (hero.name.as_str(), index)).collect(),
             mentioned: OnceCell::new(),
         }
     }
@@ -71,7 +71,7 @@ impl<'a> Usage<'a> {
 
     fn of_entry(&self, index: usize, field: &[&str]) -> Option<Reason> {
         // A later change may have replaced the whole list.
-        let entry = self.plan.entries.get(index)?;
+        let entry = self.matchup.entries.get(index)?;
         match field {
             [] => None,
             ["count"] if entry.profile.count == 0 => None,
@@ -103,14 +103,14 @@ impl<'a> Usage<'a> {
     fn of_hero(&self, index: usize, field: &[&str]) -> Option<Reason> {
         match field {
             // An absent hero has a warning of their own.
-            _ if self.plan.heroes[index].unit.is_none() => Some(Reason::excused("the hero is with no unit")),
+            _ if self.matchup.heroes[index].unit.is_none() => Some(Reason::excused("the hero is with no unit")),
             ["notes"] => Some(Reason::excused("notes are only for you")),
             _ => self.of(Owner::Hero(index), field),
         }
     }
 
     fn of_terrain(&self, letter: &str, field: &[&str]) -> Option<Reason> {
-        let kind = self.plan.map.terrain.iter().position(|kind| letter.starts_with(kind.letter))?;
+        let kind = self.matchup.map.terrain.iter().position(|kind| letter.starts_with(kind.letter))?;
         self.fields.reason(Owner::Terrain(kind), "").or_else(|| self.of(Owner::Terrain(kind), field))
     }
 
@@ -134,8 +134,8 @@ pub fn names_in<'a>(trees: impl Iterator<Item = &'a Node>) -> HashSet<String> {
     names
 }
 
-fn note_entries(plan: &Plan, unused: &mut UnusedFields) {
-    for (index, entry) in plan.entries.iter().enumerate() {
+fn note_entries(matchup: &Matchup, unused: &mut UnusedFields) {
+    for (index, entry) in matchup.entries.iter().enumerate() {
         unused.note(
             Owner::Entry(index),
             &[
@@ -150,10 +150,10 @@ fn note_entries(plan: &Plan, unused: &mut UnusedFields) {
     }
 }
 
-fn note_sides(scenario: &Scenario, plan: &Plan, unused: &mut UnusedFields) {
+fn note_sides(scenario: &Scenario, matchup: &Matchup, unused: &mut UnusedFields) {
     for side in 0..SIDES.len() {
         let all_have = |field: &str| {
-            let entries = plan.entries.iter().zip(scenario.all_entries());
+            let entries = matchup.entries.iter().zip(scenario.all_entries());
             let mut present = entries.filter(|(entry, _)| entry.side == side && !entry.units.is_empty());
             present.all(|(_, written)| scenario.field_of(written, field).is_some())
         };
@@ -164,15 +164,15 @@ fn note_sides(scenario: &Scenario, plan: &Plan, unused: &mut UnusedFields) {
 }
 
 /// The field `""` stands for the whole of a kind of terrain.
-fn note_map(scenario: &Scenario, plan: &Plan, unused: &mut UnusedFields) {
+fn note_map(scenario: &Scenario, matchup: &Matchup, unused: &mut UnusedFields) {
     let map = |key: &str| scenario.root.get("map")?.get(key);
     let why = match map("size").or(map("layout")) {
         Some(_) => "no lines are drawn up, since every unit has an `at` or arrives later",
         None => "no lines are drawn up, since every unit has an `at` or arrives later; it only sizes the open field",
     };
-    unused.note(Owner::Map, &[(!plan.lines.is_drawn_up(), &["gap", "front"], why)]);
+    unused.note(Owner::Map, &[(!matchup.lines.is_drawn_up(), &["gap", "front"], why)]);
     let layout = map("layout").and_then(Node::plain).unwrap_or_default();
-    for (kind, terrain) in plan.map.terrain.iter().enumerate() {
+    for (kind, terrain) in matchup.map.terrain.iter().enumerate() {
         unused.note(
             Owner::Terrain(kind),
             &[

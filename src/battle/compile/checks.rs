@@ -1,12 +1,12 @@
-//! What a plan must allow, and what is worth a warning.
+//! What a matchup must allow, and what is worth a warning.
 
-use crate::battle::{Arrival, Contingent, Orders, Plan};
+use crate::battle::{Arrival, Contingent, Matchup, Orders};
 use crate::field::{Pos, UNREACHABLE};
 use crate::input::{Place, Problem, Problems};
 use crate::scenario::Setup;
 use crate::words::plural;
 
-impl Plan {
+impl Matchup {
     /// Refuses objectives and orders that nobody could carry out.
     pub(super) fn check_goals(&self, setup: &Setup, problems: &mut Problems) {
         let no_way = |place: &Place, zone: usize, who: &str| {

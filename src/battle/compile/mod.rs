@@ -1,4 +1,4 @@
-//! Compiles a scenario into its [`Plan`].
+//! Compiles a scenario into its [`Matchup`].
 
 mod checks;
 mod lines;
@@ -6,9 +6,9 @@ mod names;
 mod objectives;
 
 use crate::battle::lines::Lines;
+use crate::battle::matchup::Gate;
 use crate::battle::objectives::Objectives;
-use crate::battle::plan::Gate;
-use crate::battle::{Aim, Army, Arrival, Contingent, Factor, Hero, Now, Orders, Plan, Profile, Unit};
+use crate::battle::{Aim, Army, Arrival, Contingent, Factor, Hero, Matchup, Now, Orders, Profile, Unit};
 use crate::dice::{Chance, Dice};
 use crate::field::{Edge, KIND_SLOTS, Map, Tiling};
 use crate::input::{OneOf, Percent, Problem, Problems};
@@ -21,7 +21,7 @@ const MOST_UNITS_A_SIDE: i64 = 10_000;
 /// Every copy of a unit, and every line of a replay, holds a name.
 const LONGEST_NAME: usize = 500;
 
-impl Plan {
+impl Matchup {
     pub fn new(setup: &Setup, tiling: Tiling, profiles: Vec<Profile>) -> Result<Self, Problems> {
         check_names(setup)?;
         let units = muster(setup, &profiles)?;
@@ -91,7 +91,7 @@ impl Plan {
         let is_placed = |unit: usize| now.as_ref().is_some_and(|now| now.places(unit));
         let lines =
             problems.keep(Lines::new(setup, &ground.map, &entries, homes, is_placed, &mut factors)).unwrap_or_default();
-        let mut plan = Self {
+        let mut matchup = Self {
             name: setup.name.clone(),
             max_rounds: setup.max_rounds,
             latecomers: (0..entries.len())
@@ -111,7 +111,7 @@ impl Plan {
             }) || entries.iter().any(|entry| matches!(entry.arrival, Arrival::OnceTaken(_))),
             map: ground.map,
             warnings: Vec::new(),
-            prizes: Default::default(),
+            objective_units: Default::default(),
             armies,
             entries,
             units,
@@ -123,20 +123,20 @@ impl Plan {
             lines,
             now,
         };
-        plan.prizes = [0, 1].map(|side| plan.few_prizes(side));
+        matchup.objective_units = [0, 1].map(|side| matchup.few_prizes(side));
         let is_timed = |army: &Army| {
             army.surprised > Chance::default() || army.objectives.take.is_some() || army.objectives.survive.is_some()
         };
-        plan.is_scripted = plan.armies.iter().any(is_timed)
-            || plan.now.is_some()
-            || !(plan.latecomers.is_empty() && plan.gates.is_empty() && plan.lines.posted.is_empty());
+        matchup.is_scripted = matchup.armies.iter().any(is_timed)
+            || matchup.now.is_some()
+            || !(matchup.latecomers.is_empty() && matchup.gates.is_empty() && matchup.lines.posted.is_empty());
         if problems.is_empty() {
-            plan.check_sites(setup, &mut problems);
-            plan.check_goals(setup, &mut problems);
-            plan.now.iter().for_each(|now| now.check(&plan, &mut problems));
-            plan.warn_of_idle_settings(setup);
+            matchup.check_sites(setup, &mut problems);
+            matchup.check_goals(setup, &mut problems);
+            matchup.now.iter().for_each(|now| now.check(&matchup, &mut problems));
+            matchup.warn_of_idle_settings(setup);
         }
-        problems.or(plan)
+        problems.or(matchup)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use crate::battle::plan::{Group, Zone};
+use crate::battle::matchup::{Group, Zone};
 use crate::battle::{Aim, Army, Hero, Orders, Unit};
 use crate::field::Edge;
 use crate::input::{At, OneOf, Place, Problem, Problems, name_key, same_name, suggestion};

@@ -1,7 +1,7 @@
 //! Reads what a side must do to win, and finds the units that it hangs on.
 
 use super::names::Names;
-use crate::battle::Plan;
+use crate::battle::Matchup;
 use crate::battle::objectives::{Objectives, Quota};
 use crate::input::{At, OneOf, Problem, Problems};
 use crate::scenario::{Copies, ObjectiveKeys};
@@ -51,13 +51,13 @@ fn quota(written: &At<OneOf<String, Copies>>, side: usize, names: &mut Names<'_>
     Ok(Quota { group, copies })
 }
 
-impl Plan {
+impl Matchup {
     pub(super) fn few_prizes(&self, side: usize) -> Vec<usize> {
         /// Any more, and they are an army like any other.
         const MOST: usize = 16;
         let own = (0..self.units.len()).filter(|&unit| self.units[unit].side == side);
-        let prizes: Vec<usize> = own.filter(|&unit| self.is_prize(unit)).collect();
-        if prizes.len() <= MOST { prizes } else { Vec::new() }
+        let objective_units: Vec<usize> = own.filter(|&unit| self.is_prize(unit)).collect();
+        if objective_units.len() <= MOST { objective_units } else { Vec::new() }
     }
 
     /// Whether the enemy wins by slaying a unit, or loses if it escapes.

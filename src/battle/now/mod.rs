@@ -9,7 +9,7 @@ pub use pieces::{at_most, check_now};
 pub use read::Now;
 pub use save::{Fields, count, flag, word};
 
-use super::{HeroState, Piece, Plan, Rules};
+use super::{HeroState, Matchup, Piece, Rules};
 use crate::input::{At, Node, Problem, Read};
 
 /// A rule system's own part of `[now]`.
@@ -33,7 +33,7 @@ pub trait Resumable: Rules {
         fields: &Node,
         state: &mut HeroState,
         piece: &mut Piece<'_, Self>,
-        plan: &Plan,
+        matchup: &Matchup,
     ) -> Result<(), Problem>;
 
     /// The fields that restore a piece as it is once so many rounds are `played`. `names` are those of all the pieces.

@@ -3,7 +3,7 @@
 use super::Resumable;
 use super::read::{Now, PieceNow};
 use crate::battle::table::enlist;
-use crate::battle::{Battle, Delays, Foe, HeroState, Orders, Piece, Plan, Purpose, Rules, Status, Transcript};
+use crate::battle::{Battle, Delays, Foe, HeroState, Matchup, Orders, Piece, Purpose, Rules, Status, Transcript};
 use crate::field::Heap;
 use crate::input::{At, Problem, Problems};
 use crate::scenario::MemoryKeys;
@@ -18,10 +18,10 @@ pub fn at_most(typed: &At<i32>, most: i32, what: &str) -> Result<i32, Problem> {
 }
 
 /// Refuses a position that could not come about, or in which the battle is over. Gives what each unit has lost.
-pub fn check_now<R: Resumable>(plan: &Plan, rules: &R) -> Result<Option<Vec<i32>>, Problems> {
-    let Some(now) = &plan.now else { return Ok(None) };
-    now.pieces_and_heroes(plan, rules)?;
-    let mut battle = Battle::<R, Heap, Option<Transcript<R::Event>>>::new(plan, rules, Purpose::Results, None);
+pub fn check_now<R: Resumable>(matchup: &Matchup, rules: &R) -> Result<Option<Vec<i32>>, Problems> {
+    let Some(now) = &matchup.now else { return Ok(None) };
+    now.pieces_and_heroes(matchup, rules)?;
+    let mut battle = Battle::<R, Heap, Option<Transcript<R::Event>>>::new(matchup, rules, Purpose::Results, None);
     battle.set_up(0, 1, None);
     let Some(cause) = battle.reason_to_be_over() else {
         battle.close_record();
@@ -34,11 +34,12 @@ pub fn check_now<R: Resumable>(plan: &Plan, rules: &R) -> Result<Option<Vec<i32>
 
 impl Now {
     /// Refuses a unit that stands in a gate which may still be shut, or that is due in a round which is past.
-    pub fn check(&self, plan: &Plan, problems: &mut Problems) {
+    pub fn check(&self, matchup: &Matchup, problems: &mut Problems) {
         for piece in self.pieces.iter().flatten() {
-            let gate = plan.gates.iter().find(|gate| piece.pos.is_some_and(|pos| plan.map.kind(pos) == gate.kind));
+            let gate =
+                matchup.gates.iter().find(|gate| piece.pos.is_some_and(|pos| matchup.map.kind(pos) == gate.kind));
             if let Some(gate) = gate.filter(|gate| gate.opens.most() >= self.round()) {
-                let name = &plan.map.terrain[gate.kind].name;
+                let name = &matchup.map.terrain[gate.kind].name;
                 let message = format!("{} stands in the {name}, which may not have opened yet", piece.name.name);
                 let help = format!("say under [now] in which round it opened, as in opens = {{ \"{name}\" = 1 }}");
                 problems.add(Problem::at(piece.place_of("at"), message).help(help));
@@ -55,28 +56,29 @@ impl Now {
     /// A piece that is on the field, but has no cell yet, is left awaited for the deployment to place.
     pub(in crate::battle) fn pieces_and_heroes<'a, R: Resumable>(
         &self,
-        plan: &Plan,
+        matchup: &Matchup,
         rules: &'a R,
     ) -> Result<(Vec<Piece<'a, R>>, Vec<HeroState>), Problems> {
-        let mut pieces: Vec<Piece<'a, R>> = (0..plan.units.len()).map(|id| enlist(plan, rules, id, None)).collect();
-        let (mut heroes, mut problems) = (vec![HeroState::default(); plan.heroes.len()], Problems::default());
+        let mut pieces: Vec<Piece<'a, R>> =
+            (0..matchup.units.len()).map(|id| enlist(matchup, rules, id, None)).collect();
+        let (mut heroes, mut problems) = (vec![HeroState::default(); matchup.heroes.len()], Problems::default());
         for &(parent, splinter) in &self.splinters {
             pieces[parent].splinters = pieces[parent].splinters.max(splinter);
             pieces.push(Piece { splinter, splinters: 0, has_heroes: false, ..pieces[parent] });
         }
-        for (number, (hero, fields)) in plan.heroes.iter().zip(&self.heroes).enumerate() {
+        for (number, (hero, fields)) in matchup.heroes.iter().zip(&self.heroes).enumerate() {
             if let (Some(unit), Some(fields)) = (hero.unit, fields) {
-                problems.keep(rules.restore_hero(number, fields, &mut heroes[number], &mut pieces[unit], plan));
+                problems.keep(rules.restore_hero(number, fields, &mut heroes[number], &mut pieces[unit], matchup));
             }
         }
         for (id, piece) in pieces.iter_mut().enumerate() {
-            problems.keep(self.restore(self.pieces[id].as_ref(), piece, rules, plan));
+            problems.keep(self.restore(self.pieces[id].as_ref(), piece, rules, matchup));
         }
-        for (state, hero) in heroes.iter_mut().zip(&plan.heroes).filter(|(_, hero)| !hero.is_alone) {
+        for (state, hero) in heroes.iter_mut().zip(&matchup.heroes).filter(|(_, hero)| !hero.is_alone) {
             state.overrun = hero.unit.is_some_and(|unit| pieces[unit].status == Status::Destroyed);
         }
         if problems.is_empty() {
-            self.check_splinters(&pieces, plan, &mut problems);
+            self.check_splinters(&pieces, matchup, &mut problems);
         }
         problems.or((pieces, heroes))
     }
@@ -86,10 +88,10 @@ impl Now {
         typed: Option<&PieceNow>,
         piece: &mut Piece<'_, R>,
         rules: &R,
-        plan: &Plan,
+        matchup: &Matchup,
     ) -> Result<(), Problem> {
         if let Some(typed) = typed {
-            if piece.splinter > 0 && plan.entries[piece.entry as usize].profile.splinter_size.is_none() {
+            if piece.splinter > 0 && matchup.entries[piece.entry as usize].profile.splinter_size.is_none() {
                 return Err(
                     Problem::at(&typed.name.place, "this unit cannot splinter").help("list it under its own name")
                 );
@@ -113,7 +115,7 @@ impl Now {
             (piece.health, piece.men, piece.status) = (0, 0, Status::Destroyed);
         }
         let breaks_at =
-            plan.entries[piece.entry as usize].breaks_at.filter(|_| piece.health < piece.full && !self.is_saved());
+            matchup.entries[piece.entry as usize].breaks_at.filter(|_| piece.health < piece.full && !self.is_saved());
         piece.is_broken |= piece.health > 0
             && breaks_at.is_some_and(|share| share.reached_by((piece.full - piece.health).into(), piece.full.into()));
         if piece.is_broken && matches!(piece.status, Status::Standing | Status::Awaited) {
@@ -136,14 +138,14 @@ impl Now {
     }
 
     /// A unit and its splinters cannot come to more than it began with, in men or in pieces.
-    fn check_splinters<R: Rules>(&self, pieces: &[Piece<'_, R>], plan: &Plan, problems: &mut Problems) {
-        let mut totals: Vec<i32> = pieces[..plan.units.len()].iter().map(|piece| piece.full).collect();
-        for (piece, typed) in pieces.iter().zip(&self.pieces).skip(plan.units.len()) {
+    fn check_splinters<R: Rules>(&self, pieces: &[Piece<'_, R>], matchup: &Matchup, problems: &mut Problems) {
+        let mut totals: Vec<i32> = pieces[..matchup.units.len()].iter().map(|piece| piece.full).collect();
+        for (piece, typed) in pieces.iter().zip(&self.pieces).skip(matchup.units.len()) {
             let (unit, place) = (
-                &plan.units[piece.unit as usize],
+                &matchup.units[piece.unit as usize],
                 typed.as_ref().map_or(&self.keys.round.place, |typed| &typed.name.place),
             );
-            let size = plan.entries[unit.entry].profile.splinter_size.unwrap_or(1);
+            let size = matchup.entries[unit.entry].profile.splinter_size.unwrap_or(1);
             totals[piece.unit as usize] += piece.full;
             if totals[piece.unit as usize] > unit.count || i32::from(piece.splinter) * size >= unit.count {
                 let message = format!("{} began with {}, which is too few for this splinter", unit.name, unit.count);

@@ -2,7 +2,7 @@
 
 use toml_edit::{InlineTable, Item, Table, Value};
 
-use crate::battle::{Orders, Piece, Plan, Resumable, State, Status};
+use crate::battle::{Matchup, Orders, Piece, Resumable, State, Status};
 use crate::field::Storage;
 use crate::scenario::{SIDES, Surprised};
 
@@ -35,17 +35,17 @@ fn sides(is_listed: impl Fn(usize) -> bool) -> Option<Value> {
 }
 
 impl<R: Resumable, S: Storage> State<'_, R, S> {
-    pub fn to_now(&self, plan: &Plan, rules: &R) -> Table {
-        let names: Vec<String> = self.pieces.iter().map(|piece| piece.name(plan)).collect();
+    pub fn to_now(&self, matchup: &Matchup, rules: &R) -> Table {
+        let names: Vec<String> = self.pieces.iter().map(|piece| piece.name(matchup)).collect();
         let surprised = Surprised::ALL[self.surprised.iter().position(|&is| is).unwrap_or(2)];
-        let gates = plan.gates.iter().zip(&self.gate_rounds);
+        let gates = matchup.gates.iter().zip(&self.gate_rounds);
         let mut now = table(vec![
             ("round", count(self.round + 1)),
             ("surprised", word(surprised)),
             (
                 "opens",
                 unless_empty(
-                    gates.map(|(gate, &round)| (&plan.map.terrain[gate.kind].name, i64::from(round))).collect(),
+                    gates.map(|(gate, &round)| (&matchup.map.terrain[gate.kind].name, i64::from(round))).collect(),
                 ),
             ),
             ("withdrawing", sides(|side| self.is_withdrawing[side])),
@@ -64,7 +64,7 @@ impl<R: Resumable, S: Storage> State<'_, R, S> {
                 .for_each(|id| arrives[id] = wave.round.unwrap_or(0));
         }
         let unit = |(id, piece): (usize, &Piece<'_, R>)| {
-            let mut fields = Self::whereabouts(piece, plan);
+            let mut fields = Self::whereabouts(piece, matchup);
             fields.push(("arrives", count(arrives[id])));
             fields.extend(rules.save_piece(piece, self.round, &names));
             if piece.is_on_field() {
@@ -74,7 +74,7 @@ impl<R: Resumable, S: Storage> State<'_, R, S> {
             (&names[id], table(fields))
         };
         now["units"] = Item::Table(self.pieces.iter().enumerate().map(unit).collect());
-        let with_units = plan
+        let with_units = matchup
             .heroes
             .iter()
             .zip(&self.heroes)
@@ -103,8 +103,8 @@ impl<R: Resumable, S: Storage> State<'_, R, S> {
         ])
     }
 
-    fn whereabouts(piece: &Piece<'_, R>, plan: &Plan) -> Fields {
-        let holds_fort = piece.orders == Orders::Hold && plan.entries[piece.entry as usize].holds_forts;
+    fn whereabouts(piece: &Piece<'_, R>, matchup: &Matchup) -> Fields {
+        let holds_fort = piece.orders == Orders::Hold && matchup.entries[piece.entry as usize].holds_forts;
         vec![
             ("status", word(piece.status).filter(|_| piece.status != Status::Standing)),
             ("left", count(piece.men)),

@@ -12,7 +12,7 @@ impl<R: Rules, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
     #[inline(never)]
     pub(in crate::battle) fn set_up_from(&mut self, now: &Now) {
         // A piece that is on the field in no given cell is placed as a standing one would be.
-        let unplaced: Vec<(usize, Status)> = (0..self.plan.units.len())
+        let unplaced: Vec<(usize, Status)> = (0..self.matchup.units.len())
             .filter(|&id| {
                 self.state.pieces[id].is_on_field() && now.pieces[id].as_ref().is_none_or(|typed| typed.pos.is_none())
             })
@@ -65,7 +65,7 @@ impl<R: Rules, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
 
     /// Whether an entry's first wave can have been due in that round, given who is said to be here and who is not.
     pub(in crate::battle) fn fits_now(&self, entry: usize, first: i32) -> bool {
-        let (Some(now), entry) = (&self.plan.now, &self.plan.entries[entry]) else { return true };
+        let (Some(now), entry) = (&self.matchup.now, &self.matchup.entries[entry]) else { return true };
         (0..entry.waves).all(|wave| {
             let is_still_due = first + wave as i32 * entry.every >= now.round();
             let mut statuses = now.pieces[entry.wave(wave)].iter().flatten().filter_map(|typed| typed.status);
@@ -75,8 +75,8 @@ impl<R: Rules, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
 
     /// Gives each unit that is off the field its round. One that should be here by now gets the round just played.
     fn reschedule(&mut self, now: &Now, unplaced: &[(usize, Status)]) {
-        let (plan, played) = (self.plan, self.state.round);
-        let starters = plan.entries.iter().enumerate().map(|(entry, own)| Wave {
+        let (matchup, played) = (self.matchup, self.state.round);
+        let starters = matchup.entries.iter().enumerate().map(|(entry, own)| Wave {
             entry,
             units: own.starters(),
             round: Some(0),
@@ -98,9 +98,9 @@ impl<R: Rules, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
                 }
                 _ => self.state.waves.extend(due.iter().map(|&(id, round)| part(id..id + 1, round))),
             }
-            if matches!(plan.entries[wave.entry].arrival, Arrival::AtStart | Arrival::InRound(..)) {
+            if matches!(matchup.entries[wave.entry].arrival, Arrival::AtStart | Arrival::InRound(..)) {
                 due.iter().for_each(|&(id, round)| {
-                    self.state.pieces[id].is_late = round > Some(plan.last_round().max(played))
+                    self.state.pieces[id].is_late = round > Some(matchup.last_round().max(played))
                 });
             }
         }
@@ -144,18 +144,18 @@ impl<R: Rules, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
 
     /// What would have ended the battle before this round, if anything would.
     pub(super) fn reason_to_be_over(&mut self) -> Option<String> {
-        let (plan, played) = (self.plan, self.state.round);
-        for (side, army) in plan.armies.iter().enumerate() {
+        let (matchup, played) = (self.matchup, self.state.round);
+        for (side, army) in matchup.armies.iter().enumerate() {
             // With nobody standing in that round but help still to come, the battle would have gone on.
             let had_help_to_come =
-                |round: i32| plan.entries.iter().any(|entry| entry.side == side && entry.may_arrive_after(round));
+                |round: i32| matchup.entries.iter().any(|entry| entry.side == side && entry.may_arrive_after(round));
             if let Some(round) = army.objectives.survive.filter(|&round| round <= played && !had_help_to_come(round)) {
                 return Some(format!("{} won by surviving round {round}", army.name));
             }
         }
         self.judge(played > 0).then(|| match (self.record.outcome, self.record.ending) {
             (Outcome::Attacker | Outcome::Defender, ending) => {
-                format!("{} won, by `{ending}`", plan.armies[self.record.outcome as usize].name)
+                format!("{} won, by `{ending}`", matchup.armies[self.record.outcome as usize].name)
             }
             _ => "it is a draw".into(),
         })

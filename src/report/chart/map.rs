@@ -5,7 +5,7 @@ use plotters::prelude::{DrawingBackend, RGBColor};
 use super::Tone;
 use super::canvas::{Align, Canvas, INK, MUTED, Point, legend_height};
 use super::outline::{centre, outline, rise, shift};
-use crate::battle::Plan;
+use crate::battle::Matchup;
 use crate::field::{Cell, Edge, Map, Terrain, Tiling};
 use crate::input::column_letters;
 
@@ -65,14 +65,14 @@ fn shade(terrain: &Terrain) -> RGBColor {
 }
 
 impl MapChart {
-    pub fn new(plan: &Plan, mut marks: Vec<Mark>) -> Self {
+    pub fn new(matchup: &Matchup, mut marks: Vec<Mark>) -> Self {
         marks.retain(|mark| mark.size > SMALLEST_MARK);
         marks.sort_by(|a, b| b.size.total_cmp(&a.size));
         marks.truncate(MOST_MARKS);
         Self {
-            map: plan.map.clone(),
-            zones: zone_parts(plan),
-            armies: [0, 1].map(|side| plan.armies[side].name.clone()),
+            map: matchup.map.clone(),
+            zones: zone_parts(matchup),
+            armies: [0, 1].map(|side| matchup.armies[side].name.clone()),
             marks,
         }
     }
@@ -227,10 +227,10 @@ fn scaled((x, y): Point, size: f64) -> Point {
 }
 
 /// The zones that the GM named. Terrain shows by its colour.
-fn zone_parts(plan: &Plan) -> Vec<ZonePart> {
-    let (tiling, mut parts) = (plan.map.tiling, Vec::new());
-    let is_terrain = |name: &str| plan.map.terrain.iter().any(|terrain| terrain.name.eq_ignore_ascii_case(name));
-    for zone in plan.zones[Edge::ALL.len()..].iter().filter(|zone| !is_terrain(&zone.name)).take(MOST_ZONES) {
+fn zone_parts(matchup: &Matchup) -> Vec<ZonePart> {
+    let (tiling, mut parts) = (matchup.map.tiling, Vec::new());
+    let is_terrain = |name: &str| matchup.map.terrain.iter().any(|terrain| terrain.name.eq_ignore_ascii_case(name));
+    for zone in matchup.zones[Edge::ALL.len()..].iter().filter(|zone| !is_terrain(&zone.name)).take(MOST_ZONES) {
         let mut cells: Vec<Cell> = zone.cells.iter().map(|&pos| tiling.cell(pos)).collect();
         cells.sort_by_key(|cell| (cell.row, cell.column));
         for band in cells.chunk_by(|a, b| b.row <= a.row + 1).take(MOST_PARTS_OF_A_ZONE) {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::plots::{difference_bar, difference_chart};
 use super::{MOST_LISTED, Origin, are_notable, noise, tactics, win_titles};
-use crate::analysis::{Basis, Comparison, Difference, Interval, Sides, VariantResult};
+use crate::analysis::{Comparison, Difference, Interval, Provenance, Sides, VariantResult};
 use crate::report::wording::{self, capital, compact, first_few, listed, whole_rate};
 use crate::report::{Block, Findings, Report, Section, Sheet, Table};
 use crate::scenario::SIDES;
@@ -25,13 +25,13 @@ impl Findings for Comparison {
 }
 
 /// The comparison's basis, with each side under its army's name only if that is the same in every variant.
-fn shared_basis(comparison: &Comparison) -> Basis {
+fn shared_basis(comparison: &Comparison) -> Provenance {
     let name = |side: usize| {
         let first = &comparison.basis.armies[side];
         let is_shared = comparison.variants.iter().all(|variant| variant.armies[side] == *first);
         if is_shared { first.clone() } else { capital(SIDES[side]) }
     };
-    Basis { armies: Sides::from_fn(name), ..comparison.basis.clone() }
+    Provenance { armies: Sides::from_fn(name), ..comparison.basis.clone() }
 }
 
 fn judgement(variant: &VariantResult) -> &'static str {

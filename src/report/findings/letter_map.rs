@@ -1,6 +1,6 @@
 //! The map in letters, for a terminal.
 
-use crate::battle::{Plan, Token};
+use crate::battle::{Matchup, Token};
 use crate::field::{Cell, Facing, Tiling};
 use crate::input::column_letters;
 use crate::report::plain;
@@ -18,12 +18,12 @@ pub fn cell_of(token: &Token) -> Cell {
 }
 
 /// `A1`, `A2` … are the attacker's units and `D1` … the defender's, routed ones in small letters.
-pub fn letter_map(plan: &Plan, tokens: &[Token]) -> String {
-    let (map, attackers) = (&plan.map, plan.units.partition_point(|unit| unit.side == 0));
+pub fn letter_map(matchup: &Matchup, tokens: &[Token]) -> String {
+    let (map, attackers) = (&matchup.map, matchup.units.partition_point(|unit| unit.side == 0));
     if map.columns.max(map.rows) > LARGEST_PRINTED {
         return format!("(At {} × {}, the map is too large to print; the report draws it.)", map.columns, map.rows);
     }
-    let is_numbered = attackers.max(plan.units.len() - attackers) <= MOST_NUMBERED;
+    let is_numbered = attackers.max(matchup.units.len() - attackers) <= MOST_NUMBERED;
     let tag = |token: &Token| {
         let letter = [["A", "a"], ["D", "d"]][token.side][usize::from(token.routed)];
         if is_numbered { format!("{letter}{}", token.unit + 1 - token.side * attackers) } else { letter.into() }
@@ -34,11 +34,11 @@ pub fn letter_map(plan: &Plan, tokens: &[Token]) -> String {
     } else {
         "A is the attacker and D the defender; small letters have routed.".into()
     };
-    format!("{}\n{key}", grid(plan, &tagged))
+    format!("{}\n{key}", grid(matchup, &tagged))
 }
 
-fn grid(plan: &Plan, tagged: &[(String, &Token)]) -> String {
-    let (map, is_hex) = (&plan.map, plan.map.tiling == Tiling::Hex);
+fn grid(matchup: &Matchup, tagged: &[(String, &Token)]) -> String {
+    let (map, is_hex) = (&matchup.map, matchup.map.tiling == Tiling::Hex);
     let letter = |column, row| plain(&map.terrain_at(map.tiling.pos(Cell { column, row })).letter.to_string());
     let mut rows: Vec<Vec<String>> =
         (0..map.rows).map(|row| (0..map.columns).map(|column| letter(column, row)).collect()).collect();

@@ -22,7 +22,7 @@ pub use replay::{battle_title, outcome_line, replay_text};
 pub use rests_on::Origin;
 pub use run::{live, run};
 
-use crate::analysis::{Basis, Rate};
+use crate::analysis::{Provenance, Rate};
 
 /// Pages list at most this many of anything; the CSV files hold the rest.
 const MOST_LISTED: usize = 60;
@@ -38,6 +38,6 @@ fn thinned<T>(items: &[T], most: usize) -> impl Iterator<Item = &T> + Clone {
 }
 
 /// `Orc host wins`, for each side.
-fn win_titles(basis: &Basis) -> [String; 2] {
+fn win_titles(basis: &Provenance) -> [String; 2] {
     [0, 1].map(|side| format!("{} wins", basis.armies[side]))
 }

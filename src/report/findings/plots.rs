@@ -1,7 +1,7 @@
 //! Estimates as the marks of charts, which count in percent.
 
 use super::{are_notable, win_titles};
-use crate::analysis::{Basis, Difference, OutcomeRates, Rate};
+use crate::analysis::{Difference, OutcomeRates, Provenance, Rate};
 use crate::report::Chart;
 use crate::report::chart::{Bar, BarChart, BarRow, Body, LineChart, Reading, Series, Tone};
 use crate::report::wording::{self, points};
@@ -25,7 +25,7 @@ pub fn difference_bar(difference: &Difference, label: &str) -> Bar {
     Bar { value, low, high, tone, text: format!("{label}{}", points(difference.mean)) }
 }
 
-pub fn difference_chart(basis: &Basis, title: String, rows: impl IntoIterator<Item = BarRow>) -> Chart {
+pub fn difference_chart(basis: &Provenance, title: String, rows: impl IntoIterator<Item = BarRow>) -> Chart {
     let legend = vec![
         (Tone::Attacker, format!("helps {}", basis.armies.attacker)),
         (Tone::Defender, format!("helps {}", basis.armies.defender)),
@@ -41,7 +41,10 @@ pub fn rate_at(x: f64, rate: Rate) -> Reading {
 }
 
 /// A curve of each side's wins, and of the stalemates if they matter.
-pub fn win_series<'a>(basis: &Basis, points: impl Iterator<Item = (f64, &'a OutcomeRates)> + Clone) -> Vec<Series> {
+pub fn win_series<'a>(
+    basis: &Provenance,
+    points: impl Iterator<Item = (f64, &'a OutcomeRates)> + Clone,
+) -> Vec<Series> {
     let series = |(side, name)| {
         let points = points.clone().map(|(x, outcomes)| rate_at(x, outcomes.all()[side])).collect();
         Series { name, tone: Tone::of(side), points }

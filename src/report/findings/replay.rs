@@ -1,30 +1,31 @@
 //! One battle as a log.
 
 use super::letter_map::{cell_of, letter_map};
-use crate::battle::{Plan, Record};
+use crate::battle::{Matchup, Record};
 use crate::report::wording::capital;
 use crate::report::{Scene, plain};
 use crate::rules::System;
 use crate::words::plural;
 
 /// The line that says which battle it is.
-pub fn battle_title(plan: &Plan, system: &System, [seed, number]: [u64; 2]) -> String {
-    let (name, version, rules) = (plain(&plan.name), env!("CARGO_PKG_VERSION"), system.name());
+pub fn battle_title(matchup: &Matchup, system: &System, [seed, number]: [u64; 2]) -> String {
+    let (name, version, rules) = (plain(&matchup.name), env!("CARGO_PKG_VERSION"), system.name());
     format!("{name}: battle {number} of seed {seed} (Evenfield {version}, {rules} rules)")
 }
 
-pub fn outcome_line(plan: &Plan, system: &System, record: &Record) -> String {
+pub fn outcome_line(matchup: &Matchup, system: &System, record: &Record) -> String {
     let (outcome, rounds) = (record.outcome, plural(record.rounds, system.round));
-    let losses =
-        [0, 1].map(|side| format!("{} {}", plain(&plan.armies[side].name), losses(plan, record, side))).join(", ");
+    let losses = [0, 1]
+        .map(|side| format!("{} {}", plain(&matchup.armies[side].name), losses(matchup, record, side)))
+        .join(", ");
     format!("Outcome: {outcome}, after {rounds}. Lost: {losses}.")
 }
 
 /// Men, and epic health apart from them.
-fn losses(plan: &Plan, record: &Record, side: usize) -> String {
+fn losses(matchup: &Matchup, record: &Record, side: usize) -> String {
     let lost = |is_epic: bool| {
         let rows =
-            plan.units.iter().zip(&record.units).filter(|(unit, _)| (unit.side, unit.is_epic) == (side, is_epic));
+            matchup.units.iter().zip(&record.units).filter(|(unit, _)| (unit.side, unit.is_epic) == (side, is_epic));
         rows.map(|(_, row)| i64::from(row.start - row.left)).sum::<i64>()
     };
     match (lost(false), lost(true)) {
@@ -34,8 +35,8 @@ fn losses(plan: &Plan, record: &Record, side: usize) -> String {
     }
 }
 
-/// The log, and after each round the map if a `plan` is given.
-pub fn replay_text(frames: &[Scene], round: &str, plan: Option<&Plan>) -> String {
+/// The log, and after each round the map if a `matchup` is given.
+pub fn replay_text(frames: &[Scene], round: &str, matchup: Option<&Matchup>) -> String {
     let part = |(number, frame): (usize, &Scene)| {
         let mut text = match (number, frame.round) {
             (0, 0) => "Deployment\n".into(),
@@ -43,8 +44,8 @@ pub fn replay_text(frames: &[Scene], round: &str, plan: Option<&Plan>) -> String
             (_, played) => format!("{} {played}\n", capital(round)),
         };
         text.extend(frame.lines.iter().map(|line| format!("  {}\n", plain(line))));
-        if let Some(plan) = plan {
-            text += &format!("\n{}\n", textwrap::indent(&letter_map(plan, &frame.tokens), "  "));
+        if let Some(matchup) = matchup {
+            text += &format!("\n{}\n", textwrap::indent(&letter_map(matchup, &frame.tokens), "  "));
         } else if number == 0 {
             text.extend(
                 frame.tokens.iter().map(|token| format!("  {} stands at {}.\n", plain(&token.name), cell_of(token))),

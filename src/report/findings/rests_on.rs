@@ -1,7 +1,7 @@
 //! The closing section of every report: what a reader needs to judge the result, and to get it again.
 
 use super::MOST_LISTED;
-use crate::analysis::Basis;
+use crate::analysis::Provenance;
 use crate::report::wording::{first_few, thousands};
 use crate::report::{Block, Report, Section};
 
@@ -18,13 +18,13 @@ pub struct Origin {
 
 impl Report {
     /// Adds the closing section and the warnings.
-    pub(super) fn resting_on(mut self, basis: &Basis, origin: &Origin) -> Self {
+    pub(super) fn resting_on(mut self, basis: &Provenance, origin: &Origin) -> Self {
         self.sections.push(section(basis, origin));
         Self { warnings: basis.warnings.clone(), ..self }
     }
 }
 
-fn section(basis: &Basis, origin: &Origin) -> Section {
+fn section(basis: &Provenance, origin: &Origin) -> Section {
     let (facts, rulings) = (facts(basis), basis.rulings.len());
     Section::new("What it rests on")
         .in_terminal([Block::Text(format!("{facts} `evenfield check` lists our {rulings} rulings in play."))])
@@ -39,8 +39,8 @@ fn section(basis: &Basis, origin: &Origin) -> Section {
         .on_pages(origin.files.iter().take(MOST_QUOTED).flat_map(|(name, text)| quote(name, text)))
 }
 
-fn facts(basis: &Basis) -> String {
-    let Basis { version, rules, seed, .. } = basis;
+fn facts(basis: &Provenance) -> String {
+    let Provenance { version, rules, seed, .. } = basis;
     let tactics = match (&basis.tactics.attacker, &basis.tactics.defender) {
         (attacker, defender) if attacker == defender => format!("both sides {attacker}"),
         (attacker, defender) => format!("attacker {attacker}, defender {defender}"),

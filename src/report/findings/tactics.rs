@@ -2,7 +2,7 @@
 
 use super::plots::{blank_cells, decided_share};
 use super::win_titles;
-use crate::analysis::{Basis, Comparison, OutcomeRates};
+use crate::analysis::{Comparison, OutcomeRates, Provenance};
 use crate::report::chart::{Body, HeatChart};
 use crate::report::wording::{compact, whole_percent};
 use crate::report::{Block, Chart, Section, Table};
@@ -30,7 +30,7 @@ pub fn section(comparison: &Comparison) -> Option<Section> {
     )
 }
 
-fn chart(basis: &Basis, grid: &[Vec<&OutcomeRates>]) -> Chart {
+fn chart(basis: &Provenance, grid: &[Vec<&OutcomeRates>]) -> Chart {
     let ([attackers, defenders], [attacker_wins, defender_wins]) =
         ([0, 1].map(|side| possessive(&basis.armies[side])), win_titles(basis));
     let labels = || Tactics::ALL.iter().map(Tactics::to_string).collect();

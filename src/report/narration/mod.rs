@@ -8,7 +8,7 @@ mod warband;
 
 use serde::Serialize;
 
-use crate::battle::{Frame, Plan, Token};
+use crate::battle::{Frame, Matchup, Token};
 use crate::rules::{Event, Transcript};
 
 /// The set-up, or one round: its events, a line for each, and where it left the pieces.
@@ -20,8 +20,8 @@ pub struct Scene {
     pub tokens: Vec<Token>,
 }
 
-pub fn narrate(plan: &Plan, transcript: &Transcript) -> Vec<Scene> {
-    let cast = Cast { plan, names: &transcript.names };
+pub fn narrate(matchup: &Matchup, transcript: &Transcript) -> Vec<Scene> {
+    let cast = Cast { matchup, names: &transcript.names };
     let line = |event: &Event| match event {
         Event::Warband(event) => warband::line(&cast, event),
         Event::D20(event) => d20::line(&cast, event),
@@ -38,7 +38,7 @@ pub fn narrate(plan: &Plan, transcript: &Transcript) -> Vec<Scene> {
 
 /// The names behind the numbers in events.
 struct Cast<'a> {
-    plan: &'a Plan,
+    matchup: &'a Matchup,
     names: &'a [String],
 }
 
@@ -48,7 +48,7 @@ impl Cast<'_> {
     }
 
     fn hero(&self, hero: usize) -> &str {
-        &self.plan.heroes[hero].name
+        &self.matchup.heroes[hero].name
     }
 
     fn hero_or_unit(&self, hero: Option<usize>, unit: usize) -> &str {
@@ -56,6 +56,6 @@ impl Cast<'_> {
     }
 
     fn army(&self, side: usize) -> &str {
-        &self.plan.armies[side].name
+        &self.matchup.armies[side].name
     }
 }

@@ -1,7 +1,7 @@
 //! CSV that a spreadsheet cannot mistake for formulas.
 
 use super::plain;
-use crate::battle::{Plan, Record};
+use crate::battle::{Matchup, Record};
 use crate::report::{Datum, Sheet};
 use crate::scenario::SIDES;
 
@@ -30,17 +30,17 @@ impl Sheet {
 }
 
 /// The first line of `battles.csv`.
-pub fn battle_header(plan: &Plan) -> Vec<u8> {
+pub fn battle_header(matchup: &Matchup) -> Vec<u8> {
     let fixed =
         ["battle", "outcome", "ended_by", "rounds", "first_strike", "attacker_casualties", "defender_casualties"];
     let routed = ["attacker_units_routed", "defender_units_routed"];
-    let factors = plan.factors.iter().map(|factor| text(&factor.name.to_lowercase()));
+    let factors = matchup.factors.iter().map(|factor| text(&factor.name.to_lowercase()));
     encode([fixed.into_iter().chain(routed).map(String::from).chain(factors).collect()])
 }
 
 /// One line of `battles.csv`. Nothing in it needs quotes.
-pub fn battle_row(plan: &Plan, number: u64, record: &Record) -> String {
-    let (lost, routed) = (record.casualties(plan), record.by_side(plan, |row| row.routed.into()));
+pub fn battle_row(matchup: &Matchup, number: u64, record: &Record) -> String {
+    let (lost, routed) = (record.casualties(matchup), record.by_side(matchup, |row| row.routed.into()));
     let striker = ["nobody", SIDES[0], SIDES[1], "both"][usize::from(record.first_strike)];
     let factors: String = record.factors.iter().map(|value| format!(",{value}")).collect();
     format!(

@@ -1,6 +1,6 @@
 //! A unit's attack, the heroes on both ends of it, and the free attacks that reloading gives.
 
-use super::card::Card;
+use super::card::UnitStats;
 use super::damage::Mark;
 use super::event::{AttackKind, Cuts, Event};
 use super::weapon::{Arms, Mode, Weapon};
@@ -29,7 +29,7 @@ struct Assault<'a> {
 impl<'a, S: Storage, O: Observer<Event>> Fight<'a, S, O> {
     /// A unit's attack in its own turn.
     #[inline(always)]
-    pub(super) fn attack(&mut self, id: usize, card: &'a Card, target: usize, has_moved: bool) {
+    pub(super) fn attack(&mut self, id: usize, card: &'a UnitStats, target: usize, has_moved: bool) {
         let (piece, victim) = (&self.state.pieces[id], &self.state.pieces[target]);
         let (Some(weapon), false) = (card.arms.sole_melee(), piece.has_heroes | victim.has_heroes) else {
             return self.attack_in_full(id, target, has_moved);
@@ -107,7 +107,7 @@ impl<'a, S: Storage, O: Observer<Event>> Fight<'a, S, O> {
             std::mem::take(&mut self.workspace.own.queue),
         );
         queue.clear();
-        for near in self.index.radars[enemy].within(Tiling::Square, pos, self.rules.longest_range[enemy]) {
+        for near in self.index.spatial[enemy].within(Tiling::Square, pos, self.rules.longest_range[enemy]) {
             let id = self.at(near).id();
             let is_ready = i32::from(self.state.pieces[id].own.free_attack_in) != self.state.round
                 && !(self.state.surprised[enemy] && self.state.round == 1);

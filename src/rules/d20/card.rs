@@ -6,12 +6,12 @@ use super::weapon::Arms;
 use super::{FEET_PER_SQUARE, LARGEST_UNIT};
 use crate::battle::Verdict;
 use crate::input::{Node, Problem, Read};
-use crate::rules::book::missing;
+use crate::rules::system::missing;
 use crate::scenario::Entry;
 use crate::tactics::Reach;
 
 #[derive(Debug)]
-pub struct Card {
+pub struct UnitStats {
     pub count: i32,
     pub hit_points: HitPoints,
     /// In tenths: before its history, and after.
@@ -32,12 +32,12 @@ pub struct Card {
 }
 
 #[derive(Debug)]
-pub struct HeroCard {
+pub struct HeroStats {
     pub keys: HeroKeys,
     pub arms: Arms,
 }
 
-impl HeroCard {
+impl HeroStats {
     pub fn read(fields: &Node) -> Result<Self, Problem> {
         let keys = HeroKeys::read(fields)?;
         let arms = if keys.attack.is_some() { Arms::read(&[], &[]) } else { Arms::read(&keys.melee, &keys.ranged) }?;
@@ -54,8 +54,8 @@ impl HeroCard {
     }
 }
 
-impl Card {
-    pub fn read(entry: &Entry, heroes: &[HeroCard]) -> Result<Self, Problem> {
+impl UnitStats {
+    pub fn read(entry: &Entry, heroes: &[HeroStats]) -> Result<Self, Problem> {
         let mut keys = UnitKeys::read(&entry.fields)?;
         if let Some(hero) = entry.lone_hero {
             keys = heroes[hero].alone(keys);

@@ -1,12 +1,12 @@
 //! Cards and rulings, in the book's terms.
 
-use super::card::{Card, HeroCard};
+use super::card::{HeroStats, UnitStats};
 use super::fields::{Damage, Initiative, Overkill, Range};
 use super::quality::HitPoints;
 use super::weapon::{Arms, Weapon};
 use super::{D20, MELEE, RANGED, STAGGERED};
-use crate::battle::Plan;
-use crate::rules::book::{those_that_apply, uses_note};
+use crate::battle::Matchup;
+use crate::rules::system::{those_that_apply, uses_note};
 use crate::words::plural;
 
 impl Weapon {
@@ -44,7 +44,7 @@ impl Arms {
     }
 }
 
-impl Card {
+impl UnitStats {
     pub(super) fn describe(&self, count: i32) -> crate::rules::StatBlock {
         let dice = if let HitPoints::Rolled(dice) = &self.hit_points { format!(" ({dice})") } else { String::new() };
         let quality = f64::from(self.quality) / 10.0;
@@ -76,7 +76,7 @@ impl Card {
     }
 }
 
-impl HeroCard {
+impl HeroStats {
     pub(super) fn describe(&self) -> crate::rules::StatBlock {
         let mut card = vec![("Hit points", self.keys.hp.to_string()), ("AC", self.keys.ac.to_string())];
         card.extend(self.arms.describe());
@@ -86,7 +86,7 @@ impl HeroCard {
 }
 
 impl D20 {
-    pub(super) fn rulings_for(&self, plan: &Plan) -> Vec<String> {
+    pub(super) fn rulings_for(&self, matchup: &Matchup) -> Vec<String> {
         let house = &self.house;
         let reloads = self.cards.iter().any(|card| card.arms.reloads());
         those_that_apply(&[
@@ -104,9 +104,9 @@ impl D20 {
                 "Morale is checked at a quarter, half and three quarters lost (DC 5, 10, 15), and when a friend nearby routs (DC 5).",
             ),
             (reloads, "Reloading gives each enemy in reach one free first attack, at most once a round."),
-            (plan.map.has_shelter, "Fortification adds to AC, and cover cuts the summed ranged damage."),
+            (matchup.map.has_shelter, "Fortification adds to AC, and cover cuts the summed ranged damage."),
             (
-                plan.heroes.iter().any(|hero| hero.unit.is_some() && !hero.is_alone),
+                matchup.heroes.iter().any(|hero| hero.unit.is_some() && !hero.is_alone),
                 "A hero among S survivors draws each attack with chance 1 / (S + 1).",
             ),
             (house.initiative == Initiative::Once, "House rule: initiative is rolled once."),

@@ -2,7 +2,7 @@
 
 use crate::dice::Dice;
 use crate::input::{At, Decimal, Kind, List, Node, Problem, Read, Shape, Whole, choice, leaf, record, whole_number};
-use crate::rules::book::Unarmed;
+use crate::rules::system::Unarmed;
 
 pub const MOST_HIT_POINTS: i32 = 1_000_000;
 

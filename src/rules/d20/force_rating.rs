@@ -1,8 +1,8 @@
 //! The book's rule of thumb for an even fight.
 
-use super::card::Card;
+use super::card::UnitStats;
 use super::{D20, LARGEST_UNIT};
-use crate::battle::{Contingent, Plan};
+use crate::battle::{Contingent, Matchup};
 use crate::rules::RuleOfThumb;
 
 /// What the formula needs to know about one army, for a unit of 100.
@@ -43,23 +43,24 @@ impl Force {
 }
 
 /// One creature's first and later damage against an armor class, with its stronger routine.
-fn damage(card: &Card, ac: i32) -> (f64, f64) {
+fn damage(card: &UnitStats, ac: i32) -> (f64, f64) {
     let attacks = card.arms.usable(card.arms.strongest([0; 2]).0, [0; 2], 1).map(|weapon| weapon.expected(ac, 1));
     attacks.fold((0.0, 0.0), |sum, (first, later)| (sum.0 + f64::from(first), sum.1 + f64::from(later)))
 }
 
 impl D20 {
     /// `None` when a side cannot hurt the other, since the formula divides by that.
-    pub(super) fn force_rating(&self, plan: &Plan) -> Option<RuleOfThumb> {
-        let men =
-            |entry: &Contingent| plan.units[entry.units.clone()].iter().map(|unit| f64::from(unit.count)).sum::<f64>();
+    pub(super) fn force_rating(&self, matchup: &Matchup) -> Option<RuleOfThumb> {
+        let men = |entry: &Contingent| {
+            matchup.units[entry.units.clone()].iter().map(|unit| f64::from(unit.count)).sum::<f64>()
+        };
         let armies = [0, 1].map(|side| {
-            let own = self.cards.iter().zip(&plan.entries).filter(|(_, entry)| entry.side == side);
-            own.map(|(card, entry)| (card, men(entry))).collect::<Vec<(&Card, f64)>>()
+            let own = self.cards.iter().zip(&matchup.entries).filter(|(_, entry)| entry.side == side);
+            own.map(|(card, entry)| (card, men(entry))).collect::<Vec<(&UnitStats, f64)>>()
         });
         let totals = armies.each_ref().map(|army| army.iter().map(|(_, men)| men).sum::<f64>());
         // Rounded so that armies which are alike compare as equal.
-        let mean = |side: usize, of: &dyn Fn(&Card) -> f64| {
+        let mean = |side: usize, of: &dyn Fn(&UnitStats) -> f64| {
             (armies[side].iter().map(|(card, men)| of(card) * men).sum::<f64>() / totals[side] * 1e9).round() / 1e9
         };
         let forces = [0, 1].map(|side| {
@@ -77,7 +78,7 @@ impl D20 {
                 initiative: mean(side, &|card| f64::from(card.initiative) + f64::from(card.quality) / 10.0),
                 men: totals[side],
                 is_favoured: self.sides[side].favoured,
-                is_fortified: self.sides[side].fortified.unwrap_or_else(|| starts_fortified(plan, side)),
+                is_fortified: self.sides[side].fortified.unwrap_or_else(|| starts_fortified(matchup, side)),
             }
         });
         let per_unit = [0, 1].map(|side| forces[side].rating(&forces[side ^ 1]));
@@ -91,13 +92,13 @@ impl D20 {
 }
 
 /// Whether at least half of a side's units start in its fortifications.
-fn starts_fortified(plan: &Plan, side: usize) -> bool {
+fn starts_fortified(matchup: &Matchup, side: usize) -> bool {
     let sheltered = |entry: &Contingent| {
         let cells = entry.site.as_deref().unwrap_or(&[]);
-        let forts = cells.iter().filter(|&&pos| plan.map.terrain_at(pos).fortification[side] > 0).count();
+        let forts = cells.iter().filter(|&&pos| matchup.map.terrain_at(pos).fortification[side] > 0).count();
         entry.starters().len().min(cells.len()) as f64 * forts as f64 / cells.len().max(1) as f64
     };
-    let own = || plan.entries.iter().filter(|entry| entry.side == side);
+    let own = || matchup.entries.iter().filter(|entry| entry.side == side);
     2.0 * own().map(sheltered).sum::<f64>() >= own().map(|entry| entry.units.len()).sum::<usize>() as f64
 }
 

@@ -57,7 +57,7 @@ impl Fighting for D20 {
     #[inline(always)]
     fn hurts_anyone<S: Storage, O: Observer<Event>>(fight: &Fight<'_, S, O>, id: usize) -> bool {
         let card = fight.card(id);
-        !card.arms.is_limited && (card.reach.range == 1 || !fight.plan.map.has_shelter) && card.reach.range > 0
+        !card.arms.is_limited && (card.reach.range == 1 || !fight.matchup.map.has_shelter) && card.reach.range > 0
     }
 
     #[inline(always)]

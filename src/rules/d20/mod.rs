@@ -16,13 +16,13 @@ mod unused;
 mod volley;
 mod weapon;
 
-use card::{Card, HeroCard};
+use card::{HeroStats, UnitStats};
 pub use event::{Aim, AttackKind, Cuts, Event};
 use fields::{HeroKeys, HouseKeys, SideKeys, UnitKeys};
 
-use super::book::read_all;
-use super::{Book, RuleOfThumb, Stat};
-use crate::battle::{Battle, Observer, Piece, Plan, Profile, Recruit, Rules, Used, Verdict};
+use super::system::read_all;
+use super::{RuleOfThumb, RuleSystem, Stat};
+use crate::battle::{Battle, Matchup, Observer, Piece, Profile, Recruit, Rules, Used, Verdict};
 use crate::field::{Storage, Tiling};
 use crate::input::{Problems, Read};
 use crate::scenario::Setup;
@@ -37,8 +37,8 @@ const STAGGERED: u32 = RANGED << 1;
 
 #[derive(Debug)]
 pub struct D20 {
-    cards: Vec<Card>,
-    heroes: Vec<HeroCard>,
+    cards: Vec<UnitStats>,
+    heroes: Vec<HeroStats>,
     house: HouseKeys,
     sides: [SideKeys; 2],
     /// The most rolls that one table sums: fewer when there are many weapons, to cap their memory.
@@ -80,12 +80,12 @@ type Fight<'a, S, O> = Battle<'a, D20, S, O>;
 
 impl Rules for D20 {
     const TILING: Tiling = Tiling::Square;
-    type Card = Card;
+    type UnitStats = UnitStats;
     type PieceState = PieceState;
     type Workspace = Workspace;
     type Event = Event;
 
-    fn cards(&self) -> &[Card] {
+    fn cards(&self) -> &[UnitStats] {
         &self.cards
     }
 
@@ -119,7 +119,7 @@ impl Rules for D20 {
     }
 }
 
-impl Book for D20 {
+impl RuleSystem for D20 {
     const NAME: &'static str = "d20";
     const READS_MONSTERS: bool = true;
     const STARTER: &'static str = include_str!("starter.toml");
@@ -144,8 +144,8 @@ impl Book for D20 {
     type HouseKeys = HouseKeys;
 
     fn read(setup: &Setup) -> Result<Self, Problems> {
-        let heroes = read_all(&setup.heroes, |hero| HeroCard::read(&hero.fields))?;
-        let cards = read_all(&setup.entries, |entry| Card::read(entry, &heroes))?;
+        let heroes = read_all(&setup.heroes, |hero| HeroStats::read(&hero.fields))?;
+        let cards = read_all(&setup.entries, |entry| UnitStats::read(entry, &heroes))?;
         let weapons: usize = cards.iter().flat_map(|card| &card.arms.routines).map(Vec::len).sum();
         let ranges = |side: usize| {
             cards
@@ -172,19 +172,19 @@ impl Book for D20 {
         self.heroes[hero].describe()
     }
 
-    fn rulings(&self, plan: &Plan) -> Vec<String> {
-        self.rulings_for(plan)
+    fn rulings(&self, matchup: &Matchup) -> Vec<String> {
+        self.rulings_for(matchup)
     }
 
     fn abilities(&self, entry: usize) -> Vec<(u32, String)> {
         self.cards[entry].watched_abilities()
     }
 
-    fn unused_fields(&self, plan: &Plan) -> super::UnusedFields {
-        self.unused_in(plan)
+    fn unused_fields(&self, matchup: &Matchup) -> super::UnusedFields {
+        self.unused_in(matchup)
     }
 
-    fn rule_of_thumb(&self, plan: &Plan) -> Option<RuleOfThumb> {
-        self.force_rating(plan)
+    fn rule_of_thumb(&self, matchup: &Matchup) -> Option<RuleOfThumb> {
+        self.force_rating(matchup)
     }
 }

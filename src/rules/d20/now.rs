@@ -3,7 +3,7 @@
 use super::D20;
 use super::fields::{Initiative, MOST_HIT_POINTS};
 use super::turn::{INITIATIVE_OFFSET, TIE_BITS};
-use crate::battle::{Fields, HeroState, Now, Piece, Plan, Resumable, at_most, count, flag};
+use crate::battle::{Fields, HeroState, Matchup, Now, Piece, Resumable, at_most, count, flag};
 use crate::input::{At, Decimal, Node, Problem, Read, Whole, record};
 
 record! {
@@ -91,12 +91,12 @@ impl Resumable for D20 {
         fields: &Node,
         state: &mut HeroState,
         piece: &mut Piece<'_, Self>,
-        plan: &Plan,
+        matchup: &Matchup,
     ) -> Result<(), Problem> {
         let (keys, full) = (HeroNowKeys::read(fields)?, self.heroes[hero].keys.hp);
         let (hp, spent) =
             (keys.hp.map_or(Ok(full), |hp| at_most(&hp, full, "hp"))?, [keys.melee_used, keys.ranged_used]);
-        if plan.heroes[hero].is_alone {
+        if matchup.heroes[hero].is_alone {
             (piece.health, piece.own.spent) = (hp, spent);
         } else {
             (state.wounds, state.down, state.spent) = (full - hp, hp == 0, spent);

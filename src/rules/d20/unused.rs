@@ -1,11 +1,11 @@
 //! The fields that these rules do not read in a given battle.
 
 use super::D20;
-use super::card::Card;
+use super::card::UnitStats;
 use super::fields::Range;
 use super::quality::HitPoints;
 use super::weapon::Arms;
-use crate::battle::Plan;
+use crate::battle::Matchup;
 use crate::rules::{Owner, UnusedFields};
 
 const NO_CHECKS: &str = "the house rule `morale_checks` is off";
@@ -30,9 +30,9 @@ impl Arms {
 }
 
 impl D20 {
-    pub(super) fn unused_in(&self, plan: &Plan) -> UnusedFields {
+    pub(super) fn unused_in(&self, matchup: &Matchup) -> UnusedFields {
         let mut unused = UnusedFields::default();
-        let all = |test: fn(&Card) -> bool| plan.units.iter().all(|unit| test(&self.cards[unit.entry]));
+        let all = |test: fn(&UnitStats) -> bool| matchup.units.iter().all(|unit| test(&self.cards[unit.entry]));
         let has_no_melee = all(|card| card.arms.routines[0].is_empty())
             && self.heroes.iter().all(|hero| hero.arms.routines[0].is_empty());
         unused.note(
@@ -42,7 +42,7 @@ impl D20 {
                 (all(|card| card.is_fearless), &["morale_checks"], "every unit is `fearless`"),
             ],
         );
-        for side in 0..plan.armies.len() {
+        for side in 0..matchup.armies.len() {
             let why = "it counts only in the book's force rating, and not in the battles";
             unused.excuse(Owner::Side(side), &[(true, &["favoured", "fortified"], why)]);
         }
@@ -58,8 +58,8 @@ impl D20 {
             );
             unused.excuse(Owner::Entry(index), &[(!self.house.morale_checks, &["morale", "fearless"], NO_CHECKS)]);
         }
-        for (index, (card, hero)) in self.heroes.iter().zip(&plan.heroes).enumerate() {
-            let Some(unit) = hero.unit.map(|unit| &plan.units[unit]) else { continue };
+        for (index, (card, hero)) in self.heroes.iter().zip(&matchup.heroes).enumerate() {
+            let Some(unit) = hero.unit.map(|unit| &matchup.units[unit]) else { continue };
             card.arms.note_unused(Owner::Hero(index), &mut unused);
             unused.note(
                 Owner::Hero(index),

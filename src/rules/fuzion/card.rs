@@ -7,7 +7,7 @@ use super::fields::{
 };
 use crate::dice::{Dice, Distribution, Pool};
 use crate::input::{At, Node, OneOf, Place, Problem, Read};
-use crate::rules::book::missing;
+use crate::rules::system::missing;
 use crate::scenario::{Entry, Setup};
 use crate::tactics::Reach;
 
@@ -165,7 +165,7 @@ fn missile(keys: &SoldierKeys, given: &CardKeys, count: i32, house: &HouseKeys) 
 }
 
 #[derive(Debug)]
-pub struct Card {
+pub struct UnitStats {
     pub soldier: Soldier,
     pub keys: FormationKeys,
     pub given: CardKeys,
@@ -179,7 +179,7 @@ pub struct Card {
     pub hero: Option<usize>,
 }
 
-impl Card {
+impl UnitStats {
     pub fn read(entry: &Entry, setup: &Setup, house: &HouseKeys, side: &SideKeys) -> Result<Self, Problem> {
         let (mut own, keys) = UnitKeys::read(&entry.fields)?;
         if let Some(hero) = entry.lone_hero {

@@ -86,7 +86,7 @@ impl<S: Storage, O: Observer<Event>> Fight<'_, S, O> {
     /// Each hero with leadership who is with a routed unit, or next to it, tries to rally it.
     pub(super) fn rally(&mut self, id: usize) {
         let piece = self.state.pieces[id];
-        if piece.status != Status::Routed || piece.is_broken || self.plan.heroes.is_empty() {
+        if piece.status != Status::Routed || piece.is_broken || self.matchup.heroes.is_empty() {
             return;
         }
         let around = Tiling::Hex.directions().iter().map(|&step| self.at(piece.pos + step));

@@ -1,11 +1,11 @@
 //! Cards and rulings, in the book's terms.
 
-use super::card::{Card, Soldier, Weapon};
+use super::card::{Soldier, UnitStats, Weapon};
 use super::fields::{HouseKeys, Phase};
 use super::scaling::Scaled;
 use super::{Fuzion, Mode, PRESENCE, SET_SPEARS};
-use crate::battle::Plan;
-use crate::rules::book::{those_that_apply, uses_note};
+use crate::battle::Matchup;
+use crate::rules::system::{those_that_apply, uses_note};
 use crate::words::plural;
 
 const WEAPONS: [(Mode, &str, &str); 4] = [
@@ -60,7 +60,7 @@ impl Soldier {
     }
 }
 
-impl Card {
+impl UnitStats {
     pub(super) fn describe(&self, count: i32, house: &HouseKeys) -> crate::rules::StatBlock {
         let (scaled, war_hits) = Scaled::new(self, count, 0, house.body_per_war_hit);
         let mut card = vec![
@@ -102,8 +102,8 @@ impl Card {
 }
 
 impl Fuzion {
-    pub(super) fn rulings_for(&self, plan: &Plan) -> Vec<String> {
-        let limits = self.sides.iter().zip(&plan.armies).filter_map(|(side, army)| {
+    pub(super) fn rulings_for(&self, matchup: &Matchup) -> Vec<String> {
+        let limits = self.sides.iter().zip(&matchup.armies).filter_map(|(side, army)| {
             Some(format!("; {} withdraws at {}", army.name, side.withdraws_at.as_ref()?.value))
         });
         let limits: String = limits.collect();

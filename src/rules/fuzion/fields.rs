@@ -5,7 +5,7 @@ use crate::field::Facing;
 use crate::input::{
     At, Both, Either, Kind, Node, Percent, Problem, Read, Shape, Whole, choice, leaf, record, whole_number,
 };
-use crate::rules::book::Unarmed;
+use crate::rules::system::Unarmed;
 
 record! {
     /// What one soldier and a hero have in common.

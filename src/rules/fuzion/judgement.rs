@@ -39,7 +39,7 @@ impl<S: Storage, O: Observer<Event>> Fight<'_, S, O> {
     #[inline(always)]
     pub(super) fn worth(&self, id: usize, target: usize, mode: Mode, weapon: &Weapon, distance: i32) -> f32 {
         let modifier = if weapon.is_scaled { 0 } else { self.state.pieces[id].own.scaled.modifier };
-        let cover = if mode == Mode::Ranged && self.plan.map.has_shelter {
+        let cover = if mode == Mode::Ranged && self.matchup.map.has_shelter {
             self.terrain_under(target).cover
         } else {
             Percent(0)

@@ -17,14 +17,14 @@ mod turn;
 mod unused;
 mod withdrawal;
 
-use card::{Card, Soldier};
+use card::{Soldier, UnitStats};
 pub use event::{AttackPhase, Cohesion, Event, ToHit};
 use fields::{HeroKeys, HouseKeys, SideKeys, UnitKeys};
 use scaling::Scaled;
 
-use super::book::read_all;
-use super::{Book, Stat};
-use crate::battle::{Battle, Observer, Piece, Plan, Profile, Recruit, Rules, Used, Verdict};
+use super::system::read_all;
+use super::{RuleSystem, Stat};
+use crate::battle::{Battle, Matchup, Observer, Piece, Profile, Recruit, Rules, Used, Verdict};
 use crate::field::{Pos, Storage, Tiling};
 use crate::input::{Problem, Problems, Read};
 use crate::scenario::Setup;
@@ -53,7 +53,7 @@ const SET_SPEARS: u32 = PRESENCE << 1;
 
 #[derive(Debug)]
 pub struct Fuzion {
-    cards: Vec<Card>,
+    cards: Vec<UnitStats>,
     heroes: Vec<Soldier>,
     house: HouseKeys,
     sides: [SideKeys; 2],
@@ -126,12 +126,12 @@ impl<'a, S: Storage, O: Observer<Event>> Fight<'a, S, O> {
 
 impl Rules for Fuzion {
     const TILING: Tiling = Tiling::Hex;
-    type Card = Card;
+    type UnitStats = UnitStats;
     type PieceState = PieceState;
     type Workspace = Workspace;
     type Event = Event;
 
-    fn cards(&self) -> &[Card] {
+    fn cards(&self) -> &[UnitStats] {
         &self.cards
     }
 
@@ -166,7 +166,7 @@ impl Rules for Fuzion {
     }
 
     fn begin<S: Storage, O: Observer<Event>>(battle: &mut Fight<'_, S, O>) {
-        if battle.plan.now.is_some() {
+        if battle.matchup.now.is_some() {
             battle.decide_to_withdraw();
         }
     }
@@ -181,7 +181,7 @@ impl Rules for Fuzion {
     }
 }
 
-impl Book for Fuzion {
+impl RuleSystem for Fuzion {
     const NAME: &'static str = "fuzion";
     const STARTER: &'static str = include_str!("starter.toml");
     const STARTER_ROSTER: &'static str = include_str!("starter.csv");
@@ -209,7 +209,7 @@ impl Book for Fuzion {
         let house = HouseKeys::read(&setup.house_rules)?;
         let sides = [SideKeys::read(&setup.side_fields[0])?, SideKeys::read(&setup.side_fields[1])?];
         let heroes = read_all(&setup.heroes, |hero| Soldier::of_hero(&hero.fields, &house))?;
-        let cards = read_all(&setup.entries, |entry| Card::read(entry, setup, &house, &sides[entry.side]))?;
+        let cards = read_all(&setup.entries, |entry| UnitStats::read(entry, setup, &house, &sides[entry.side]))?;
         if let Some(share) = sides.iter().filter(|side| side.encircled).find_map(|side| side.withdraws_at.as_ref()) {
             return Err(Problem::at(&share.place, "an encircled side has nowhere to withdraw to")
                 .help("remove `withdraws_at` or `encircled`")
@@ -240,16 +240,16 @@ impl Book for Fuzion {
         self.heroes[hero].describe_hero()
     }
 
-    fn rulings(&self, plan: &Plan) -> Vec<String> {
-        self.rulings_for(plan)
+    fn rulings(&self, matchup: &Matchup) -> Vec<String> {
+        self.rulings_for(matchup)
     }
 
     fn abilities(&self, entry: usize) -> Vec<(u32, String)> {
         self.cards[entry].watched_abilities()
     }
 
-    fn unused_fields(&self, plan: &Plan) -> super::UnusedFields {
-        self.unused_in(plan)
+    fn unused_fields(&self, matchup: &Matchup) -> super::UnusedFields {
+        self.unused_in(matchup)
     }
 
     fn wounds_heroes(&self) -> bool {

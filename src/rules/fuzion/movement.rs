@@ -52,7 +52,7 @@ impl<S: Storage, O: Observer<Event>> Fight<'_, S, O> {
         let target = if self.is_locked(id) {
             self.stand_and_fight(id, reach)
         } else if self.state.is_withdrawing[side] {
-            self.run_for(id, reach.march, self.plan.armies[side].home, Status::Reserve);
+            self.run_for(id, reach.march, self.matchup.armies[side].home, Status::Reserve);
             None
         } else if let Some(target) = self.aim_in_place(id, reach) {
             Some(target)
@@ -131,7 +131,7 @@ impl<S: Storage, O: Observer<Event>> Fight<'_, S, O> {
             self.emit(|fight| SharedEvent::Left {
                 unit: id,
                 status: Status::Reserve,
-                edge: fight.plan.armies[fight.state.pieces[id].side()].home,
+                edge: fight.matchup.armies[fight.state.pieces[id].side()].home,
             });
             self.leave(id, Status::Reserve);
         }

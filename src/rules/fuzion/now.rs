@@ -1,7 +1,7 @@
 //! A unit and a hero in the middle of a battle, as `[now]` has them.
 
 use super::{Fuzion, Mode};
-use crate::battle::{Fields, HeroState, Now, Piece, Plan, Resumable, at_most, count, flag, word};
+use crate::battle::{Fields, HeroState, Matchup, Now, Piece, Resumable, at_most, count, flag, word};
 use crate::field::Facing;
 use crate::input::{At, Node, Problem, Read, Whole, record};
 
@@ -88,10 +88,10 @@ impl Resumable for Fuzion {
         fields: &Node,
         state: &mut HeroState,
         piece: &mut Piece<'_, Self>,
-        plan: &Plan,
+        matchup: &Matchup,
     ) -> Result<(), Problem> {
         let used = HeroNowKeys::read(fields)?.magic_used;
-        if plan.heroes[hero].is_alone {
+        if matchup.heroes[hero].is_alone {
             piece.own.spent[Mode::Magic as usize] = used as u16;
         } else {
             state.spent[0] = used;

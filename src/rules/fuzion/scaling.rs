@@ -1,6 +1,6 @@
 //! From one soldier to a unit: scaling, the Cohesive Battle Rating and War Hits.
 
-use super::card::Card;
+use super::card::UnitStats;
 
 /// The book's table: troops, the modifier to damage and hits, and the modifier to resistance.
 #[rustfmt::skip]
@@ -29,7 +29,7 @@ pub struct Scaled {
 
 impl Scaled {
     /// Also gives the unit's War Hits.
-    pub fn new(card: &Card, count: i32, experience: i32, body_per_war_hit: i32) -> (Self, i32) {
+    pub fn new(card: &UnitStats, count: i32, experience: i32, body_per_war_hit: i32) -> (Self, i32) {
         let (soldier, given) = (&card.soldier.keys, &card.given);
         let &(_, modifier, resistance) = SCALE.iter().rfind(|(troops, ..)| *troops <= count).unwrap_or(&SCALE[0]);
         let by_will = 18 - soldier.mental - concentration(soldier.concentration, experience);

@@ -39,7 +39,7 @@ impl<S: Storage, O: Observer<Event>> Fight<'_, S, O> {
             }
             self.record.unit_turns += if is_caught { 0 } else { self.state.order[side].len() as u64 };
         }
-        if !self.plan.heroes.is_empty() {
+        if !self.matchup.heroes.is_empty() {
             actors.iter().for_each(|&id| self.lead(id as usize));
         }
     }
@@ -47,7 +47,7 @@ impl<S: Storage, O: Observer<Event>> Fight<'_, S, O> {
     /// The five phases. False if the battle ended in one of them.
     #[inline(always)]
     fn attack_phases(&mut self, actors: &[u32]) -> bool {
-        if !self.plan.heroes.is_empty() {
+        if !self.matchup.heroes.is_empty() {
             actors.iter().for_each(|&id| self.duel(id as usize));
         }
         let strikes_early = |piece: &Piece<'_, Fuzion>| piece.card.keys.phase == Phase::Charge;
@@ -113,7 +113,7 @@ impl<S: Storage, O: Observer<Event>> Fight<'_, S, O> {
         }
         actors.iter().for_each(|&id| self.disengage(id as usize));
         for side in [ATTACKER, DEFENDER] {
-            for index in 0..if self.index.radars[routed(side)].is_empty() { 0 } else { self.state.order[side].len() } {
+            for index in 0..if self.index.spatial[routed(side)].is_empty() { 0 } else { self.state.order[side].len() } {
                 let id = self.state.order[side][index] as usize;
                 if self.state.pieces[id].status == Status::Routed {
                     self.flee(id, (3 * self.card(id).reach.march / 2).max(1));

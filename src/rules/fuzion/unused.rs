@@ -1,15 +1,15 @@
 //! The fields that these rules do not read in a given battle.
 
-use super::card::{Card, Soldier};
+use super::card::{Soldier, UnitStats};
 use super::{Fuzion, Mode};
-use crate::battle::Plan;
+use crate::battle::Matchup;
 use crate::input::OneOf;
 use crate::rules::{Owner, UnusedFields};
 
 const UNARMED: &str = "`attack = \"none\"` wins over it";
 const ON_THE_CARD: &str = "the figures in `card` win over it";
 
-impl Card {
+impl UnitStats {
     fn note_unused(&self, owner: Owner, unused: &mut UnusedFields) {
         let (keys, given) = (&self.soldier.keys, &self.given);
         let weapons = &["melee", "charge", "ranged", "magic", "card.melee", "card.charge", "card.ranged"];
@@ -39,9 +39,9 @@ impl Card {
 }
 
 impl Fuzion {
-    pub(super) fn unused_in(&self, plan: &Plan) -> UnusedFields {
+    pub(super) fn unused_in(&self, matchup: &Matchup) -> UnusedFields {
         let mut unused = UnusedFields::default();
-        let cards = || plan.units.iter().map(|unit| &self.cards[unit.entry]);
+        let cards = || matchup.units.iter().map(|unit| &self.cards[unit.entry]);
         let soldiers = || cards().map(|card| &card.soldier).chain(&self.heroes);
         let has = |mode: Mode| soldiers().any(|soldier: &Soldier| soldier.weapon(mode).is_some());
         unused.note(
@@ -52,7 +52,7 @@ impl Fuzion {
                 (cards().all(|card| card.given.war_hits.is_some()), &["body_per_war_hit"], ON_THE_CARD),
             ],
         );
-        for side in 0..plan.armies.len() {
+        for side in 0..matchup.armies.len() {
             unused.excuse(Owner::Side(side), &[(true, &["encircled"], "it only forbids `reserve` and `withdraws_at`")]);
         }
         for (index, card) in self.cards.iter().enumerate() {
@@ -60,9 +60,9 @@ impl Fuzion {
             let why = "cavalry counts only in a withdrawal, and neither side has `withdraws_at` or a `reserve`";
             unused.excuse(Owner::Entry(index), &[(!self.has_reserves, &["cavalry"], why)]);
         }
-        for (index, (soldier, hero)) in self.heroes.iter().zip(&plan.heroes).enumerate() {
+        for (index, (soldier, hero)) in self.heroes.iter().zip(&matchup.heroes).enumerate() {
             let Some(unit) = hero.unit else { continue };
-            let leads = plan.units[unit].leader == Some(index);
+            let leads = matchup.units[unit].leader == Some(index);
             let duels = leads && soldier.leader.as_ref().is_some_and(|leader| leader.duels);
             unused.note(
                 Owner::Hero(index),

@@ -14,8 +14,8 @@ impl<S: Storage, O: Observer<Event>> Fight<'_, S, O> {
     /// A mob throws its reserve in at once. Others keep it until the fighting starts, or the field is empty.
     pub(super) fn commit_reserves(&mut self, side: usize) {
         let is_needed =
-            self.state.first_strike != 0 || self.index.radars[side].is_empty() || self.state.round >= LATEST_CALL;
-        if is_needed || self.plan.armies[side].tactics == Tactics::Blunt {
+            self.state.first_strike != 0 || self.index.spatial[side].is_empty() || self.state.round >= LATEST_CALL;
+        if is_needed || self.matchup.armies[side].tactics == Tactics::Blunt {
             self.call_reserves(side);
         }
     }
@@ -40,10 +40,10 @@ impl<S: Storage, O: Observer<Event>> Fight<'_, S, O> {
     }
 
     pub(super) fn hexes_from_home(&self, id: usize, pos: Pos) -> i32 {
-        let (plan, piece) = (self.plan, &self.state.pieces[id]);
-        let home = plan.armies[piece.side()].home as usize;
-        plan.by_land(self.index.open_gates).to_zone(&plan.map, home, &plan.zones[home].cells).heights
-            [plan.map.index(pos)]
+        let (matchup, piece) = (self.matchup, &self.state.pieces[id]);
+        let home = matchup.armies[piece.side()].home as usize;
+        matchup.by_land(self.index.open_gates).to_zone(&matchup.map, home, &matchup.zones[home].cells).heights
+            [matchup.map.index(pos)]
     }
 
     /// Counts the turns for which each unit of a withdrawing side has been pinned. True if all on the field are caught.
@@ -65,8 +65,8 @@ impl<S: Storage, O: Observer<Event>> Fight<'_, S, O> {
     /// A side withdraws once it has pulled back all that it can, or when all that it has left is in the reserve.
     pub(super) fn complete_withdrawals(&mut self) {
         let leaves = [0, 1].map(|side| match self.state.is_withdrawing[side] {
-            true => self.is_everyone_off_or_caught(side) || self.state.round == self.plan.max_rounds,
-            false => self.index.radars[side].is_empty() && !self.expects_help(side),
+            true => self.is_everyone_off_or_caught(side) || self.state.round == self.matchup.max_rounds,
+            false => self.index.spatial[side].is_empty() && !self.expects_help(side),
         });
         for side in (0..2).filter(|&side| leaves[side]) {
             self.emit(|_| Event::Withdrew { side });

@@ -41,8 +41,10 @@ impl<S: Storage, O: Observer<Event>> Fight<'_, S, O> {
     #[inline(never)]
     fn choose_ability(&mut self, id: usize, reach: Reach, otherwise: Otherwise) -> Option<i32> {
         let (card, piece) = (self.card(id), self.state.pieces[id]);
-        let near = |radar: usize, range: i32| {
-            self.index.radars[radar].within(Tiling::Square, piece.pos, reach.steps + range).map(|pos| self.at(pos).id())
+        let near = |spatial: usize, range: i32| {
+            self.index.spatial[spatial]
+                .within(Tiling::Square, piece.pos, reach.steps + range)
+                .map(|pos| self.at(pos).id())
         };
         let has_victim = card.abilities & (Ability::Breath.bit() | Ability::Fear.bit()) != 0
             && near(piece.enemy(), 2).chain(near(routed(piece.enemy()), 2)).next().is_some();

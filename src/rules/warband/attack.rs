@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 
 use super::blow::{Blow, HOME_BONUS, sheltered};
-use super::card::{Card, Power};
+use super::card::{Power, UnitStats};
 use super::event::{Roll, Shock, StrikeKind};
 use super::fields::{Ability, Rating};
 use super::{Event, Fight, HOME_TERRAIN, Warband};
@@ -97,7 +97,7 @@ impl<'a, S: Storage, O: Observer<Event>> Fight<'a, S, O> {
 
     /// The attack of a unit that has nothing special about it.
     #[inline(always)]
-    pub(super) fn plain_attack(&mut self, id: usize, card: &Card, rating: &Rating, target: usize) {
+    pub(super) fn plain_attack(&mut self, id: usize, card: &UnitStats, rating: &Rating, target: usize) {
         let rating = rating.at(self.state.pieces[id].health).max(1);
         let slain = match self.rules.has_terrain || card.has(Ability::Magical) {
             false => self.strike(id, card, target, rating, Force::Plain),
@@ -156,7 +156,7 @@ impl<'a, S: Storage, O: Observer<Event>> Fight<'a, S, O> {
     }
 
     #[inline(always)]
-    fn counter(&mut self, id: usize, card: &Card, target: usize) {
+    fn counter(&mut self, id: usize, card: &UnitStats, target: usize) {
         let (piece, attacker) = (&self.state.pieces[id], &self.state.pieces[target]);
         let can_answer = piece.is_standing() && attacker.is_on_field() && piece.side != attacker.side;
         if can_answer
@@ -178,7 +178,7 @@ impl<'a, S: Storage, O: Observer<Event>> Fight<'a, S, O> {
 
     /// Rolls against one unit. Gives the number slain.
     #[inline(always)]
-    fn strike(&mut self, id: usize, card: &Card, target: usize, rating: i32, force: Force) -> i32 {
+    fn strike(&mut self, id: usize, card: &UnitStats, target: usize, rating: i32, force: Force) -> i32 {
         let (striker, victim) = (&self.state.pieces[id], &self.state.pieces[target]);
         let (side, health, is_enemy) =
             (striker.side(), victim.health, force == Force::Plain || victim.side != striker.side);

@@ -1,7 +1,7 @@
 //! The damage formula.
 
 use super::Warband;
-use super::card::{Card, LARGEST_UNIT};
+use super::card::{LARGEST_UNIT, UnitStats};
 use super::fields::Morale;
 use crate::battle::Piece;
 use crate::field::Terrain;
@@ -32,7 +32,7 @@ pub struct Blow {
 impl Blow {
     /// On open ground, against the whole of the target's defense.
     #[inline(always)]
-    pub fn new(striker: &Piece<'_, Warband>, card: &Card, victim: &Piece<'_, Warband>) -> Self {
+    pub fn new(striker: &Piece<'_, Warband>, card: &UnitStats, victim: &Piece<'_, Warband>) -> Self {
         let defense = &victim.card.defenses[card.defense_faced()];
         let (dealt, taken) = (2 * DEALT[striker.own.morale as usize], TAKEN[victim.own.morale as usize]);
         Self {
@@ -47,7 +47,7 @@ impl Blow {
 
     /// One that is no better than any blow against these cards could be, whatever the morale and the ground.
     pub fn at_worst<'a>(
-        cards: impl Iterator<Item = &'a Card>,
+        cards: impl Iterator<Item = &'a UnitStats>,
         defense: usize,
         terrain: &[Terrain],
         has_homes: bool,

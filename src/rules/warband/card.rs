@@ -7,7 +7,7 @@ use crate::battle::Profile;
 use crate::dice::{Dice, MOST_SIDES};
 use crate::field::Terrain;
 use crate::input::{At, Node, OneOf, Place, Problem, Read, canonical, suggestion};
-use crate::rules::book::missing;
+use crate::rules::system::missing;
 use crate::scenario::Entry;
 use crate::tactics::Reach;
 
@@ -48,7 +48,7 @@ pub struct Healing {
 }
 
 #[derive(Debug)]
-pub struct Card {
+pub struct UnitStats {
     pub attack: Option<Power>,
     pub uses: Option<i32>,
     pub reach: Reach,
@@ -87,13 +87,13 @@ pub struct Card {
 }
 
 #[derive(Debug)]
-pub struct HeroCard {
+pub struct HeroStats {
     pub keys: HeroKeys,
     pub rally: Successes,
     pub bolster: Successes,
 }
 
-impl HeroCard {
+impl HeroStats {
     pub fn read(fields: &Node) -> Result<Self, Problem> {
         let keys = HeroKeys::read(fields)?;
         for dice in keys.damage.iter().chain(&keys.healing) {
@@ -203,8 +203,8 @@ fn reach(keys: &UnitKeys, flies: bool) -> (Reach, Option<i32>) {
     (reach, (keys.speed == Speed::Rapid).then(|| scaled(1)))
 }
 
-impl Card {
-    pub fn read(entry: &Entry, heroes: &[HeroCard], terrain: &[Terrain]) -> Result<Self, Problem> {
+impl UnitStats {
+    pub fn read(entry: &Entry, heroes: &[HeroStats], terrain: &[Terrain]) -> Result<Self, Problem> {
         let mut keys = UnitKeys::read(&entry.fields)?;
         let (attack, mut healing);
         match entry.lone_hero {

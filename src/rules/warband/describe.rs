@@ -1,12 +1,12 @@
 //! Cards and rulings, in the book's terms.
 
-use super::card::{Card, HeroCard, Power};
+use super::card::{HeroStats, Power, UnitStats};
 use super::fields::{Ability, Nature, Talent};
 use super::state::Leader;
 use super::{HOME_TERRAIN, PUSH, Warband};
-use crate::battle::{Plan, Used};
+use crate::battle::{Matchup, Used};
 use crate::input::Percent;
-use crate::rules::book::{those_that_apply, uses_note};
+use crate::rules::system::{those_that_apply, uses_note};
 use crate::words::plural;
 
 impl Power {
@@ -21,7 +21,7 @@ impl Power {
     }
 }
 
-impl Card {
+impl UnitStats {
     fn talents(&self) -> Vec<String> {
         let homes = self.keys.abilities.iter().filter_map(|talent| match &talent.value {
             Talent::Home(terrain) => Some(format!("{} home", terrain.replace('_', " "))),
@@ -96,7 +96,7 @@ impl Card {
     }
 }
 
-impl HeroCard {
+impl HeroStats {
     pub(super) fn describe(&self) -> crate::rules::StatBlock {
         let keys = &self.keys;
         let mut card = vec![("Hit points", format!("{}, soak {}", keys.hp, keys.soak))];
@@ -113,10 +113,11 @@ impl HeroCard {
 }
 
 impl Warband {
-    pub(super) fn rulings_for(&self, plan: &Plan) -> Vec<String> {
-        let cards =
-            || self.cards.iter().zip(&plan.entries).filter(|(_, entry)| !entry.units.is_empty()).map(|(card, _)| card);
-        let any = |test: &dyn Fn(&Card) -> bool| cards().any(test);
+    pub(super) fn rulings_for(&self, matchup: &Matchup) -> Vec<String> {
+        let cards = || {
+            self.cards.iter().zip(&matchup.entries).filter(|(_, entry)| !entry.units.is_empty()).map(|(card, _)| card)
+        };
+        let any = |test: &dyn Fn(&UnitStats) -> bool| cards().any(test);
         let has = |ability: Ability| any(&|card| card.has(ability));
         let has_officers = any(&|card| card.leader == Leader::Officer) && self.officer_risk.0 > 0;
         let mut rulings = those_that_apply(&[
@@ -159,11 +160,11 @@ impl Warband {
             ),
             (has(Ability::Magical), "The magical ability only changes which defense applies."),
             (
-                plan.map.terrain.iter().any(|terrain| terrain.fortification != [0; 2]),
+                matchup.map.terrain.iter().any(|terrain| terrain.fortification != [0; 2]),
                 "Each level of fortification takes 10% off the damage taken.",
             ),
             (
-                plan.heroes.iter().any(|hero| hero.unit.is_some() && !hero.is_alone),
+                matchup.heroes.iter().any(|hero| hero.unit.is_some() && !hero.is_alone),
                 "A careful hero assists only when the chance of going down is at most 5%; nothing else harms a hero in a unit.",
             ),
         ]);

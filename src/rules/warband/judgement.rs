@@ -2,7 +2,7 @@
 
 use super::attack::area_around;
 use super::blow::{Blow, DEALT};
-use super::card::{Card, LARGEST_UNIT};
+use super::card::{LARGEST_UNIT, UnitStats};
 use super::fields::{Ability, Morale};
 use super::morale::ROUT_QUARTERS;
 use super::{Event, Fight, Warband};
@@ -13,7 +13,7 @@ use crate::tactics::{Fighting, Reach, lesser};
 /// The share of its worth that an attack keeps when it will be countered.
 const COUNTERED: f32 = 0.6;
 
-impl Card {
+impl UnitStats {
     /// The least health at which its highest roll slays anyone with such a blow.
     pub fn health_to_hurt(&self, blow: Blow) -> i32 {
         let power = self.attack.as_ref().filter(|_| self.uses.is_none());

@@ -10,14 +10,15 @@ impl<S: Storage, O: Observer<Event>> Fight<'_, S, O> {
     /// Before the first round: heroes take command, and leaderless units splinter.
     #[inline]
     pub(super) fn appoint_leaders(&mut self) {
-        for (hero, unit) in self.plan.heroes.iter().enumerate().filter_map(|(index, hero)| Some((index, hero.unit?))) {
+        for (hero, unit) in self.matchup.heroes.iter().enumerate().filter_map(|(index, hero)| Some((index, hero.unit?)))
+        {
             let leads =
-                self.plan.units[unit].leader == Some(hero) || self.state.pieces[unit].own.leader == Leader::None;
+                self.matchup.units[unit].leader == Some(hero) || self.state.pieces[unit].own.leader == Leader::None;
             if leads && self.state.heroes[hero].can_act() {
                 (self.own(unit).leader, self.own(unit).officer_odds) = (Leader::Hero, 0);
             }
         }
-        if self.rules.has_leaderless_units || self.plan.now.is_some() {
+        if self.rules.has_leaderless_units || self.matchup.now.is_some() {
             let mut units = [&*self.state.order[0], &*self.state.order[1]].concat();
             self.dice.tie_rng.shuffle(&mut units);
             units.into_iter().for_each(|id| self.splinter(id as usize));

@@ -23,23 +23,23 @@ mod turn;
 mod unused;
 
 use blow::Blow;
-use card::{Card, HeroCard};
+use card::{HeroStats, UnitStats};
 pub use event::{Event, Roll, Shock, StrikeKind};
 use fields::{Ability, HeroKeys, HouseKeys, UnitKeys};
 use state::Events;
 use state::{Leader, PieceState};
 
-use super::book::{NoKeys, read_all};
-use super::{Book, Stat};
-use crate::battle::{Battle, Observer, Piece, Plan, Profile, Recruit, Rules};
+use super::system::{NoKeys, read_all};
+use super::{RuleSystem, Stat};
+use crate::battle::{Battle, Matchup, Observer, Piece, Profile, Recruit, Rules};
 use crate::field::{Storage, Tiling};
 use crate::input::{Percent, Problems, Read};
 use crate::scenario::Setup;
 
 #[derive(Debug)]
 pub struct Warband {
-    cards: Vec<Card>,
-    heroes: Vec<HeroCard>,
+    cards: Vec<UnitStats>,
+    heroes: Vec<HeroStats>,
     officer_risk: Percent,
     has_leaderless_units: bool,
     /// Some terrain changes the damage dealt or taken.
@@ -59,12 +59,12 @@ type Fight<'a, S, O> = Battle<'a, Warband, S, O>;
 
 impl Rules for Warband {
     const TILING: Tiling = Tiling::Square;
-    type Card = Card;
+    type UnitStats = UnitStats;
     type PieceState = PieceState;
     type Workspace = Workspace;
     type Event = Event;
 
-    fn cards(&self) -> &[Card] {
+    fn cards(&self) -> &[UnitStats] {
         &self.cards
     }
 
@@ -98,7 +98,7 @@ impl Rules for Warband {
     }
 
     fn begin<S: Storage, O: Observer<Event>>(battle: &mut Fight<'_, S, O>) {
-        if battle.plan.now.is_some() {
+        if battle.matchup.now.is_some() {
             battle.settle_morale();
         }
         battle.appoint_leaders();
@@ -115,7 +115,7 @@ impl Rules for Warband {
     }
 }
 
-impl Book for Warband {
+impl RuleSystem for Warband {
     const NAME: &'static str = "warband";
     const EPIC_FIELD: Option<&'static str> = Some("health");
     const STARTER: &'static str = include_str!("starter.toml");
@@ -139,8 +139,8 @@ impl Book for Warband {
 
     fn read(setup: &Setup) -> Result<Self, Problems> {
         let terrain = setup.map.kinds()?;
-        let heroes = read_all(&setup.heroes, |hero| HeroCard::read(&hero.fields))?;
-        let mut cards = read_all(&setup.entries, |entry| Card::read(entry, &heroes, &terrain))?;
+        let heroes = read_all(&setup.heroes, |hero| HeroStats::read(&hero.fields))?;
+        let mut cards = read_all(&setup.entries, |entry| UnitStats::read(entry, &heroes, &terrain))?;
         let has_homes = cards.iter().any(|card| card.home_terrain != 0);
         let stoutest = [0, 1].map(|side| {
             let own = cards.iter().zip(&setup.entries).filter(|(_, entry)| entry.side == side);
@@ -171,16 +171,16 @@ impl Book for Warband {
         self.heroes[hero].describe()
     }
 
-    fn rulings(&self, plan: &Plan) -> Vec<String> {
-        self.rulings_for(plan)
+    fn rulings(&self, matchup: &Matchup) -> Vec<String> {
+        self.rulings_for(matchup)
     }
 
     fn abilities(&self, entry: usize) -> Vec<(u32, String)> {
         self.cards[entry].watched_abilities()
     }
 
-    fn unused_fields(&self, plan: &Plan) -> super::UnusedFields {
-        self.unused_in(plan)
+    fn unused_fields(&self, matchup: &Matchup) -> super::UnusedFields {
+        self.unused_in(matchup)
     }
 
     fn implied(&self, entry: usize, field: &str) -> Option<String> {

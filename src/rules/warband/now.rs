@@ -3,7 +3,7 @@
 use super::fields::{MOST_HEALTH, Morale};
 use super::state::{Events, LARGEST_WITHOUT_LEADER, Leader};
 use super::{Warband, losses};
-use crate::battle::{Fields, HeroState, Now, Piece, Plan, Resumable, Status, at_most, count, word};
+use crate::battle::{Fields, HeroState, Matchup, Now, Piece, Resumable, Status, at_most, count, word};
 use crate::input::{At, Node, Problem, Read, Whole, choice, record};
 
 record! {
@@ -120,17 +120,18 @@ impl Resumable for Warband {
         fields: &Node,
         state: &mut HeroState,
         piece: &mut Piece<'_, Self>,
-        plan: &Plan,
+        matchup: &Matchup,
     ) -> Result<(), Problem> {
         let (keys, full) = (HeroNowKeys::read(fields)?, self.heroes[hero].keys.hp);
         let hp = keys.hp.map_or(Ok(full), |hp| at_most(&hp, full, "hp"))?;
-        if plan.heroes[hero].is_alone {
+        if matchup.heroes[hero].is_alone {
             piece.health = (i64::from(piece.full) * i64::from(hp) / i64::from(full)).max(i64::from(hp > 0)) as i32;
             piece.own.attacks = keys.attacks_made as u16;
             return Ok(());
         }
         (state.wounds, state.down, state.spent[0]) = (full - hp, hp == 0, keys.attacks_made);
-        if state.down && plan.units[piece.unit as usize].leader == Some(hero) && piece.own.leader == Leader::Officer {
+        if state.down && matchup.units[piece.unit as usize].leader == Some(hero) && piece.own.leader == Leader::Officer
+        {
             (piece.own.leader, piece.own.officer_odds) = (Leader::None, 0);
         }
         Ok(())

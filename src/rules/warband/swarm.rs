@@ -19,9 +19,11 @@ impl<S: Storage, O: Observer<Event>> Fight<'_, S, O> {
         let rating = |fight: &Self, unit: usize| {
             fight.attack_power(unit).map_or(0, |power| power.usual(fight.state.pieces[unit].health))
         };
-        for pos in
-            self.index.radars[self.state.pieces[id].side()].within(Tiling::Square, goal, self.rules.longest_swarm_range)
-        {
+        for pos in self.index.spatial[self.state.pieces[id].side()].within(
+            Tiling::Square,
+            goal,
+            self.rules.longest_swarm_range,
+        ) {
             let (unit, card) = (self.at(pos).id(), self.card(self.at(pos).id()));
             let is_free = i32::from(self.state.pieces[unit].own.acted_in) != self.state.round
                 && self.state.pieces[unit].own.morale != Morale::Miserable

@@ -1,23 +1,23 @@
 //! The fields that these rules do not read in a given battle.
 
 use super::Warband;
-use super::card::Card;
+use super::card::UnitStats;
 use super::fields::{Ability, Assist};
 use super::state::Leader;
-use crate::battle::Plan;
+use crate::battle::Matchup;
 use crate::input::OneOf;
 use crate::rules::{Owner, UnusedFields};
 
 impl Warband {
-    pub(super) fn unused_in(&self, plan: &Plan) -> UnusedFields {
+    pub(super) fn unused_in(&self, matchup: &Matchup) -> UnusedFields {
         let mut unused = UnusedFields::default();
-        let any = |test: fn(&Card) -> bool| plan.units.iter().any(|unit| test(&self.cards[unit.entry]));
+        let any = |test: fn(&UnitStats) -> bool| matchup.units.iter().any(|unit| test(&self.cards[unit.entry]));
         let (has_magic, has_officers) =
             (any(|card| card.has(Ability::Magical)), any(|card| card.leader == Leader::Officer));
         unused.note(Owner::HouseRules, &[(!has_officers, &["officer_risk"], "no unit has an officer")]);
-        for (index, (card, entry)) in self.cards.iter().zip(&plan.entries).enumerate() {
+        for (index, (card, entry)) in self.cards.iter().zip(&matchup.entries).enumerate() {
             let limits_itself = matches!(&card.keys.attack, OneOf::Table(attack) if attack.uses.is_some());
-            let is_led = plan.units[entry.units.clone()].first().is_some_and(|unit| unit.leader.is_some());
+            let is_led = matchup.units[entry.units.clone()].first().is_some_and(|unit| unit.leader.is_some());
             let is_epic = card.epic_health.is_some();
             unused.note(
                 Owner::Entry(index),
@@ -33,10 +33,10 @@ impl Warband {
             );
             unused.excuse(Owner::Entry(index), &[(is_epic, &["count"], "an epic unit's strength is its `health`")]);
         }
-        for (index, (card, hero)) in self.heroes.iter().zip(&plan.heroes).enumerate() {
+        for (index, (card, hero)) in self.heroes.iter().zip(&matchup.heroes).enumerate() {
             let Some(unit) = hero.unit else { continue };
             let (is_armed, holds_back) = (card.keys.damage.is_some(), card.keys.assist == Assist::Never);
-            let is_steady = self.cards[plan.units[unit].entry].is_steady;
+            let is_steady = self.cards[matchup.units[unit].entry].is_steady;
             unused.note(
                 Owner::Hero(index),
                 &[

@@ -96,14 +96,14 @@ fn distribution(losses: &Histogram, steps: i64, battles: u64) -> Vec<Reading> {
 }
 
 pub fn map(run: &Run) -> Option<Chart> {
-    let plan = run.game.plan();
-    let losses = run.tally.losses.by_cell(plan);
+    let matchup = run.game.matchup();
+    let losses = run.tally.losses.by_cell(matchup);
     let most = *losses.values().flatten().max()? as f64;
     let marks = losses.iter().flat_map(|(&pos, lost)| {
-        [0, 1].map(|side| Mark { cell: plan.map.tiling.cell(pos), side, size: lost[side] as f64 / most })
+        [0, 1].map(|side| Mark { cell: matchup.map.tiling.cell(pos), side, size: lost[side] as f64 / most })
     });
     let largest = number(most / run.basis.battles as f64);
-    let measure = if plan.units.iter().any(|unit| unit.is_epic) { ", of men and epic health together" } else { "" };
+    let measure = if matchup.units.iter().any(|unit| unit.is_epic) { ", of men and epic health together" } else { "" };
     let note = format!("A mark's area is the mean loss in that cell{measure}; the largest is {largest} a battle.");
-    Some(Chart::new("Where the losses fall", note, Body::Map(MapChart::new(plan, marks.collect()))))
+    Some(Chart::new("Where the losses fall", note, Body::Map(MapChart::new(matchup, marks.collect()))))
 }

@@ -16,7 +16,7 @@ pub fn section(run: &Run) -> Section {
         .everywhere(first_strike(run).map(Block::Text))
         .on_pages(table(run, &run.first_strike))
         .on_pages([Block::Text(caveat.into())])
-        .chart("gap", run.game.plan().lines.gap_factor.map(|factor| gap_chart(run, &run.conditions[factor])))
+        .chart("gap", run.game.matchup().lines.gap_factor.map(|factor| gap_chart(run, &run.conditions[factor])))
         .on_pages(run.conditions.iter().take(MOST_CONDITIONS).filter_map(|condition| table(run, condition)))
 }
 

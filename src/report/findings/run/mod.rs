@@ -88,7 +88,7 @@ fn replay(run: &Run, exhibit: Exhibit) -> Block {
     Block::Replay(Replay {
         title: format!("{title} (number {})", exhibit.number),
         round: run.system.round,
-        map: MapChart::new(run.game.plan(), Vec::new()),
-        frames: crate::report::narrate(run.game.plan(), &exhibit.transcript),
+        map: MapChart::new(run.game.matchup(), Vec::new()),
+        frames: crate::report::narrate(run.game.matchup(), &exhibit.transcript),
     })
 }

@@ -50,7 +50,7 @@ pub fn table(run: &Run) -> Option<Block> {
 pub fn strength_chart(run: &Run) -> Option<Chart> {
     let mut rounds = run.strength_by_round();
     // A few long battles would squeeze the rest against the left edge.
-    let (played, at_start) = (run.game.plan().rounds_played(), run.game.side_strengths());
+    let (played, at_start) = (run.game.matchup().rounds_played(), run.game.side_strengths());
     rounds.truncate((run.rounds.p95 as usize + 3).saturating_sub(played));
     rounds.first()?;
     let series = |side: usize| {
@@ -83,7 +83,7 @@ pub fn sheet(run: &Run) -> Sheet {
     let rounds = run.strength_by_round();
     let all = (0..rounds.len()).flat_map(|round| [(round, 0, 0), (round, 0, 1), (round, 1, 0), (round, 1, 1)]);
     Sheet::of(all.filter(|&(_, side, part)| rounds[0][side][part].mean > 0.0))
-        .number("round", |(round, ..)| (run.game.plan().rounds_played() + round) as f64)
+        .number("round", |(round, ..)| (run.game.matchup().rounds_played() + round) as f64)
         .text("side", |(_, side, _)| SIDES[side])
         .text("measure", |(.., part)| ["men", "health"][part])
         .spread("", |(round, side, part)| rounds[round][side][part])

@@ -20,7 +20,7 @@ fn rows(run: &Run, most: usize) -> Vec<UnitResult> {
         return run.units.clone();
     }
     let mut entries: Vec<&Contingent> =
-        run.game.plan().entries.iter().filter(|entry| !entry.units.is_empty()).collect();
+        run.game.matchup().entries.iter().filter(|entry| !entry.units.is_empty()).collect();
     entries.sort_by_key(|entry| Reverse(entry.units.len() as i64 * i64::from(run.units[entry.units.start].start)));
     entries.truncate(most);
     entries.sort_by_key(|entry| entry.units.start);
@@ -85,7 +85,7 @@ fn main_columns<'a>(run: &Run, units: &'a [UnitResult]) -> Columns<&'a UnitResul
 }
 
 fn leaves_some_out(run: &Run, most: usize) -> bool {
-    run.game.plan().entries.iter().filter(|entry| !entry.units.is_empty()).count() > most
+    run.game.matchup().entries.iter().filter(|entry| !entry.units.is_empty()).count() > most
 }
 
 pub fn short_table(run: &Run) -> impl Iterator<Item = Block> {
@@ -117,7 +117,7 @@ pub fn first_routs(run: &Run) -> Option<String> {
         |entry: &Contingent| run.units[entry.units.clone()].iter().map(|unit| unit.routed_first.count).sum();
     let mut firsts: Vec<(u64, &Contingent)> = run
         .game
-        .plan()
+        .matchup()
         .entries
         .iter()
         .map(|entry| (times_first(entry), entry))

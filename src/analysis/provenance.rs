@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::Sides;
 use super::unused::Unused;
-use crate::battle::{Aim, Contingent, Plan};
+use crate::battle::{Aim, Contingent, Matchup};
 use crate::input::Node;
 use crate::rules::Game;
 use crate::scenario::Scenario;
@@ -16,7 +16,7 @@ const MOST_OF_A_KIND: usize = 20;
 
 /// What a result rests on. Its keys open every command's JSON.
 #[derive(Clone, Debug, Serialize)]
-pub struct Basis {
+pub struct Provenance {
     pub format: u32,
     pub version: &'static str,
     pub scenario: String,
@@ -39,28 +39,28 @@ pub struct Basis {
     pub warnings: Vec<String>,
 }
 
-impl Basis {
+impl Provenance {
     /// With every warning that can be given before a battle is played.
     pub(crate) fn new(scenario: &Scenario, game: &dyn Game, seed: u64, battles: u64) -> Self {
         let mut basis = Self::without_warnings(scenario, game, seed, battles);
         basis.warn_of_unused(&Unused::all(scenario, game));
-        basis.warn_of_plan(game.plan());
+        basis.warn_of_plan(game.matchup());
         basis
     }
 
     pub(super) fn without_warnings(scenario: &Scenario, game: &dyn Game, seed: u64, battles: u64) -> Self {
-        let plan = game.plan();
+        let matchup = game.matchup();
         Self {
             format: 1,
             version: env!("CARGO_PKG_VERSION"),
-            scenario: plan.name.clone(),
+            scenario: matchup.name.clone(),
             rules: scenario.rules(),
             seed,
             battles,
-            armies: Sides::from_fn(|side| plan.armies[side].name.clone()),
-            players_side: plan.players_side(),
-            tactics: Sides::from_fn(|side| plan.armies[side].tactics.to_string()),
-            targets: targets(plan),
+            armies: Sides::from_fn(|side| matchup.armies[side].name.clone()),
+            players_side: matchup.players_side(),
+            tactics: Sides::from_fn(|side| matchup.armies[side].tactics.to_string()),
+            targets: targets(matchup),
             rulings: game.rulings(),
             not_modelled: not_modelled(scenario),
             no_effect: Vec::new(),
@@ -73,12 +73,12 @@ impl Basis {
         self.warn_of_some(unused);
     }
 
-    pub(super) fn warn_of_plan(&mut self, plan: &Plan) {
-        let absent = plan.heroes.iter().filter(|hero| hero.unit.is_none()).map(|hero| {
+    pub(super) fn warn_of_plan(&mut self, matchup: &Matchup) {
+        let absent = matchup.heroes.iter().filter(|hero| hero.unit.is_none()).map(|hero| {
             let why = "no unit names this hero as its `leader`, in its `heroes` or as its `hero`";
             format!("{} never came into play: {why}.", hero.name)
         });
-        add_new(&mut self.warnings, plan.warnings.iter().cloned().chain(absent).collect());
+        add_new(&mut self.warnings, matchup.warnings.iter().cloned().chain(absent).collect());
     }
 
     /// The first few, and a count of the rest.
@@ -114,15 +114,15 @@ fn add_new(own: &mut Vec<String>, mut others: Vec<String>) {
     own.extend(others);
 }
 
-fn targets(plan: &Plan) -> Vec<String> {
-    let present = plan.entries.iter().filter(|entry| !entry.units.is_empty());
-    present.filter_map(|entry| Some(format!("{}: {}", entry.name, target_name(plan, entry)?))).collect()
+fn targets(matchup: &Matchup) -> Vec<String> {
+    let present = matchup.entries.iter().filter(|entry| !entry.units.is_empty());
+    present.filter_map(|entry| Some(format!("{}: {}", entry.name, target_name(matchup, entry)?))).collect()
 }
 
 /// An entry's own `target`, as it would be typed.
-pub fn target_name(plan: &Plan, entry: &Contingent) -> Option<String> {
+pub fn target_name(matchup: &Matchup, entry: &Contingent) -> Option<String> {
     entry.has_own_target.then(|| match entry.aim {
-        Aim::Group(group) => plan.groups[usize::from(group)].name.clone(),
+        Aim::Group(group) => matchup.groups[usize::from(group)].name.clone(),
         other => format!("{other:?}").to_lowercase(),
     })
 }

@@ -8,7 +8,7 @@ use crate::field::Storage;
 
 impl<R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
     fn standing_prizes(&self, id: usize) -> impl Iterator<Item = usize> {
-        self.plan.prizes[self.state.pieces[id].enemy()]
+        self.matchup.objective_units[self.state.pieces[id].enemy()]
             .iter()
             .copied()
             .filter(|&prize| self.state.pieces[prize].is_standing())
@@ -33,8 +33,8 @@ impl<R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
 
     /// Whether a prize of either side is making its escape, so that there is no time to lose.
     pub(super) fn is_a_race(&self) -> bool {
-        let mut prizes = self.plan.prizes.iter().flatten().map(|&prize| &self.state.pieces[prize]);
-        prizes.any(|prize| prize.is_standing() && matches!(prize.orders, Orders::Escape(_)))
+        let mut objective_units = self.matchup.objective_units.iter().flatten().map(|&prize| &self.state.pieces[prize]);
+        objective_units.any(|prize| prize.is_standing() && matches!(prize.orders, Orders::Escape(_)))
     }
 
     /// The nearest prize that is making its escape, and that the unit can hurt, and outrun or head off.
@@ -42,11 +42,11 @@ impl<R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
         let (mut noise, reach) = (self.dice.tie_rng.clone(), R::reach(self, id));
         let is_worth_chasing = |&prize: &usize| {
             let Orders::Escape(edge) = self.state.pieces[prize].orders else { return false };
-            let [own, theirs] = [id, prize].map(|unit| self.plan.map.depth_from(edge, self.state.pieces[unit].pos));
+            let [own, theirs] = [id, prize].map(|unit| self.matchup.map.depth_from(edge, self.state.pieces[unit].pos));
             (own <= theirs || reach.march > R::reach(self, prize).march) && R::harm(self, id, prize, reach.close) != 0.0
         };
-        let prizes = self.standing_prizes(id).filter(is_worth_chasing);
-        let nearest = prizes.min_by_key(|&prize| (self.distance(id, prize), noise.bits()));
+        let objective_units = self.standing_prizes(id).filter(is_worth_chasing);
+        let nearest = objective_units.min_by_key(|&prize| (self.distance(id, prize), noise.bits()));
         self.dice.tie_rng = noise;
         nearest
     }

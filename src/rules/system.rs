@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::UnusedFields;
-use crate::battle::{Plan, Resumable};
+use crate::battle::{Matchup, Resumable};
 use crate::input::{Problem, Problems, Read, choice, record};
 use crate::scenario::{Entry, Setup};
 use crate::tactics::Fighting;
@@ -52,14 +52,14 @@ impl RuleOfThumb {
     }
 }
 
-pub trait Book: Fighting + Resumable + std::fmt::Debug {
+pub trait RuleSystem: Fighting + Resumable + std::fmt::Debug {
     const NAME: &'static str;
     const STARTER: &'static str;
     const STARTER_ROSTER: &'static str;
     const STATS: &'static [Stat];
     const ROUND: &'static str = "round";
     const CASUALTIES: &'static str = "casualties";
-    /// The bits of those [abilities](Book::abilities) that a unit may choose in place of a plain attack.
+    /// The bits of those [abilities](RuleSystem::abilities) that a unit may choose in place of a plain attack.
     const CHOSEN_ABILITIES: u32 = 0;
 
     /// Its units can be read from a monster file.
@@ -79,13 +79,13 @@ pub trait Book: Fighting + Resumable + std::fmt::Debug {
     fn hero_stat_block(&self, hero: usize) -> StatBlock;
 
     /// Our rulings that bear on this battle, and the house rules that are in force.
-    fn rulings(&self, plan: &Plan) -> Vec<String>;
+    fn rulings(&self, matchup: &Matchup) -> Vec<String>;
 
     /// An entry's abilities, each with the [`Used`](crate::battle::Used) bit that is set when it comes into play.
     fn abilities(&self, entry: usize) -> Vec<(u32, String)>;
 
     /// The fields that cannot bear on this battle, such as one that needs another which is not there.
-    fn unused_fields(&self, plan: &Plan) -> UnusedFields;
+    fn unused_fields(&self, matchup: &Matchup) -> UnusedFields;
 
     /// What an entry has for a field that it leaves out, where that depends on its other fields.
     fn implied(&self, _entry: usize, _field: &str) -> Option<String> {
@@ -97,7 +97,7 @@ pub trait Book: Fighting + Resumable + std::fmt::Debug {
         true
     }
 
-    fn rule_of_thumb(&self, _plan: &Plan) -> Option<RuleOfThumb> {
+    fn rule_of_thumb(&self, _plan: &Matchup) -> Option<RuleOfThumb> {
         None
     }
 }

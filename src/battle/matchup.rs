@@ -147,7 +147,7 @@ pub struct Factor {
     pub is_flag: bool,
 }
 
-pub struct Plan {
+pub struct Matchup {
     pub name: String,
     pub max_rounds: i32,
     pub map: Map,
@@ -167,7 +167,7 @@ pub struct Plan {
     /// The units whose wages can rise.
     pub paid_units: Vec<usize>,
     /// Each side's units that decide the battle, if they are few.
-    pub prizes: [Vec<usize>; 2],
+    pub objective_units: [Vec<usize>; 2],
     /// The entries that do not all stand on the field from the start.
     pub(super) latecomers: Vec<usize>,
     /// Something is timed or drawn besides the deployment: surprise, arrivals, gates or an objective.
@@ -179,7 +179,7 @@ pub struct Plan {
     pub(super) by_air: OnceLock<Routes>,
 }
 
-impl Plan {
+impl Matchup {
     /// The side that the player characters are on, or else the defender.
     pub fn players_side(&self) -> usize {
         let mut sides = self.heroes.iter().filter(|hero| hero.pc).filter_map(|hero| Some(self.units[hero.unit?].side));

@@ -9,7 +9,7 @@ use wide::i16x8;
 
 use super::columns::Columns;
 use super::{Map, Pos, Storage, Tiling};
-use crate::dice::Whim;
+use crate::dice::TieRng;
 
 const LANES: usize = 8;
 const CHUNKS: usize = 64;
@@ -25,12 +25,12 @@ pub struct Sighting {
     pub distance: i32,
 }
 
-pub struct Radar<S> {
+pub struct SpatialIndex<S> {
     packed: Packed,
     len: usize,
     /// Used instead of `packed` when the group or the map is too large for it.
     columns: Option<Columns>,
-    room: PhantomData<S>,
+    storage: PhantomData<S>,
 }
 
 /// The bits that number so many slots.
@@ -38,8 +38,8 @@ fn slot_bits(slots: usize) -> u32 {
     slots.max(LANES).next_power_of_two().ilog2()
 }
 
-impl<S: Storage> Radar<S> {
-    /// Whether about `units`, which may split into `most`, are best packed. In a snug room they must be.
+impl<S: Storage> SpatialIndex<S> {
+    /// Whether about `units`, which may split into `most`, are best packed. In fixed storage they must be.
     pub fn can_pack(map: &Map, units: usize, most: usize) -> bool {
         let farthest = map.columns + map.rows;
         units <= MOST_SCANNED && most <= SLOTS && farthest < (1 << (16 - slot_bits(most))) - 1
@@ -57,7 +57,7 @@ impl<S: Storage> Radar<S> {
             cells: [Pos::HERE; SLOTS],
             slot_bits,
         };
-        Self { packed, len: 0, columns: (!is_packed).then(|| Columns::new(map)), room: PhantomData }
+        Self { packed, len: 0, columns: (!is_packed).then(|| Columns::new(map)), storage: PhantomData }
     }
 
     #[inline(always)]
@@ -132,18 +132,24 @@ impl<S: Storage> Radar<S> {
 
     /// The nearest unit, with ties drawn at random.
     #[inline(always)]
-    pub fn nearest(&self, tiling: Tiling, from: Pos, whim: &mut Whim) -> Option<Sighting> {
-        self.nearest_that_matters(tiling, from, i32::MAX, whim)
+    pub fn nearest(&self, tiling: Tiling, from: Pos, tie_rng: &mut TieRng) -> Option<Sighting> {
+        self.nearest_that_matters(tiling, from, i32::MAX, tie_rng)
     }
 
     /// The same, but it may overlook any that is beyond `radius`.
     #[inline(always)]
-    pub fn nearest_that_matters(&self, tiling: Tiling, from: Pos, radius: i32, whim: &mut Whim) -> Option<Sighting> {
+    pub fn nearest_that_matters(
+        &self,
+        tiling: Tiling,
+        from: Pos,
+        radius: i32,
+        tie_rng: &mut TieRng,
+    ) -> Option<Sighting> {
         let pos = match (self.columns(), self.len) {
             (_, 0) => return None,
             (None, 1) => self.packed.cells[0],
-            (None, len) => return Some(self.packed.nearest(tiling, from, len, whim.bits())),
-            (Some(columns), _) => columns.nearest(tiling, from, radius, whim)?,
+            (None, len) => return Some(self.packed.nearest(tiling, from, len, tie_rng.bits())),
+            (Some(columns), _) => columns.nearest(tiling, from, radius, tie_rng)?,
         };
         Some(Sighting { pos, distance: tiling.distance(from, pos) })
     }
@@ -249,10 +255,10 @@ mod tests {
         let at = |column, row| Tiling::Square.pos(Cell { column, row });
         let [mut stream] = crate::dice::Stream::for_battle(1, 1);
         // Every other row is held, so a look from between two is a tie, within a chunk or across two.
-        let (mut radar, mut whim) = (Radar::<Heap>::new(&map, 12, 12), stream.whim());
-        (0..12).for_each(|unit| _ = radar.insert(unit, at(8, 2 * unit as i32)));
+        let (mut spatial, mut tie_rng) = (SpatialIndex::<Heap>::new(&map, 12, 12), stream.tie_rng());
+        (0..12).for_each(|unit| _ = spatial.insert(unit, at(8, 2 * unit as i32)));
         for row in (1..22).step_by(2) {
-            let looks = (0..4_000).map(|_| radar.nearest(Tiling::Square, at(0, row), &mut whim).unwrap());
+            let looks = (0..4_000).map(|_| spatial.nearest(Tiling::Square, at(0, row), &mut tie_rng).unwrap());
             let north = looks.filter(|nearest| nearest.pos == at(8, row - 1)).count();
             assert!((1_870..2_130).contains(&north), "row {row}: {north}");
         }
@@ -268,19 +274,19 @@ mod tests {
             let tiling = if hex { Tiling::Hex } else { Tiling::Square };
             let at = |(column, row)| tiling.pos(Cell { column, row });
             let map = Map::new(tiling, (30, 200), vec![Terrain::open()], |_| 0);
-            let mut radar = Radar::<Heap>::new(&map, if large { 1000 } else { 150 }, 150);
+            let mut spatial = SpatialIndex::<Heap>::new(&map, if large { 1000 } else { 150 }, 150);
             let mut units: Vec<Pos> = cells.into_iter().map(at).collect();
-            units.iter().enumerate().for_each(|(id, &pos)| _ = radar.insert(id, pos));
-            radar.remove(0, units.remove(0));
+            units.iter().enumerate().for_each(|(id, &pos)| _ = spatial.insert(id, pos));
+            spatial.remove(0, units.remove(0));
 
             let [mut stream] = crate::dice::Stream::for_battle(1, 1);
-            let nearest = radar.nearest(tiling, at(from), &mut stream.whim()).unwrap();
+            let nearest = spatial.nearest(tiling, at(from), &mut stream.tie_rng()).unwrap();
             prop_assert!(units.contains(&nearest.pos));
             prop_assert_eq!(Some(nearest.distance), units.iter().map(|&pos| tiling.distance(at(from), pos)).min());
-            let sighted = radar.nearest_that_matters(tiling, at(from), radius, &mut stream.whim());
+            let sighted = spatial.nearest_that_matters(tiling, at(from), radius, &mut stream.tie_rng());
             prop_assert!(sighted.map_or(nearest.distance > radius, |sighted| sighted.distance == nearest.distance));
 
-            let mut near: Vec<Pos> = radar.within(tiling, at(from), radius).collect();
+            let mut near: Vec<Pos> = spatial.within(tiling, at(from), radius).collect();
 
             units.retain(|&pos| tiling.distance(at(from), pos) <= radius);
             near.sort();
