@@ -43,8 +43,7 @@ fn campaign(args: &args::Replay) -> Result<(), Error> {
             .help("give one such as --battle 3; the first is 1")
     })?;
     let scenarios = scenarios::load_campaign([&input.scenario].into_iter().chain(&args.later_battles), &play.set)?;
-    let (games, replays): (Vec<_>, Vec<_>) =
-        analysis::replay_campaign(&scenarios, play.seed, number)?.into_iter().unzip();
+    let (games, replays) = analysis::replay_campaign(&scenarios, play.seed, number)?;
     let stages = scenarios.iter().zip(&games).zip(replays);
     let told = stages.map(|((scenario, game), replay)| Told::new(scenario, &**game, [play.seed, number], replay));
     if *json {

@@ -193,3 +193,39 @@ fn an_impossible_position_is_pointed_at() {
         );
     }
 }
+
+#[test]
+fn replay_saves_a_position_that_run_takes_up_and_overwrites_nothing() {
+    let desk = Desk::new();
+    desk.write("ford.toml", std::fs::read(project().join("configs/ford.toml")).unwrap());
+    let whole = desk.json("replay ford.toml --battle 3 --json");
+    let last = whole["rounds"].as_i64().unwrap();
+    let log = desk.run(&format!("replay ford.toml --battle 3 --stop-at {last} --save late.toml"));
+    assert!(log.ends_with(&format!("Stopped as round {last} begins.\n")) && !log.contains(&format!("Round {last}\n")));
+
+    let before = &whole["frames"][last as usize - 1]["tokens"];
+    let resumed = desk.json("replay late.toml --json");
+    assert_eq!(&resumed["frames"][0]["tokens"], before);
+    assert_says(&desk.run("run late.toml -n 200"), &[&format!("It is taken up as round {last} begins"), "so far"]);
+    assert!(desk.read("reports/late/rounds.csv").lines().nth(1).unwrap().starts_with(&format!("{},", last - 1)));
+
+    assert_says(&desk.refusal("replay ford.toml --stop-at 2 --save late.toml"), &["never overwritten"]);
+    assert_says(&desk.refusal("replay ford.toml --battle 3 --stop-at 900"), &[&format!("from 1 to {last}")]);
+    assert_says(&desk.refusal("campaign ford.toml late.toml"), &["only a campaign's first battle", "late.toml:"]);
+}
+
+#[test]
+fn a_replayed_campaign_is_the_one_that_was_counted() {
+    let desk = Desk::new();
+    let battle = |enemy: &str| {
+        text("warband", "", &format!("{{ name = '{enemy}', count = 60 }}"), "{ name = 'Guard', count = 120 }")
+    };
+    desk.write("a.toml", battle("Orcs")).write("b.toml", battle("Gnolls"));
+    let counted = desk.json("campaign a.toml b.toml -n 1 --json --no-files");
+    let replayed = desk.json("replay a.toml b.toml --json");
+    let lost = |stage: usize| replayed["battles"][stage]["casualties"]["defender"].as_f64().unwrap();
+    assert!(lost(0) > 0.0);
+    assert_eq!(counted["stages"][1]["survivors"]["defender"]["mean"], 120.0 - lost(0) - lost(1));
+    let frame = &replayed["battles"][1]["frames"][1];
+    assert_eq!(frame["events"].as_array().unwrap().len(), frame["lines"].as_array().unwrap().len());
+}

@@ -107,12 +107,14 @@ pub fn campaign(scenarios: &[Scenario], options: &Options) -> Result<Campaign, E
     Ok(Campaign { army: basis.armies[chain.links[0].followed].clone(), basis, stages, overall })
 }
 
+type Games = Vec<Box<dyn Game>>;
+
 /// Each battle of one of the campaigns that [`campaign`] plays. The first is number 1.
-pub fn replay_campaign(scenarios: &[Scenario], seed: u64, number: u64) -> Result<Vec<(Box<dyn Game>, Replay)>, Error> {
+pub fn replay_campaign(scenarios: &[Scenario], seed: u64, number: u64) -> Result<(Games, Vec<Replay>), Error> {
     check_rules(scenarios)?;
     let chain = Chain::new(scenarios)?;
     let replays = War::new(&chain, seed).replay(number);
-    Ok(chain.links.into_iter().map(|link| link.game).zip(replays).collect())
+    Ok((chain.links.into_iter().map(|link| link.game).collect(), replays))
 }
 
 fn check_rules(scenarios: &[Scenario]) -> Result<(), Problem> {
