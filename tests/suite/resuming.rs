@@ -198,13 +198,13 @@ fn an_impossible_position_is_pointed_at() {
 fn replay_saves_a_position_that_run_takes_up_and_overwrites_nothing() {
     let desk = Desk::new();
     desk.write("ford.toml", std::fs::read(project().join("configs/ford.toml")).unwrap());
-    let whole = desk.json("replay ford.toml --battle 3 --json");
+    let whole = desk.json("replay ford.toml --battle 3");
     let last = whole["rounds"].as_i64().unwrap();
     let log = desk.run(&format!("replay ford.toml --battle 3 --stop-at {last} --save late.toml"));
     assert!(log.ends_with(&format!("Stopped as round {last} begins.\n")) && !log.contains(&format!("Round {last}\n")));
 
     let before = &whole["frames"][last as usize - 1]["tokens"];
-    let resumed = desk.json("replay late.toml --json");
+    let resumed = desk.json("replay late.toml");
     assert_eq!(&resumed["frames"][0]["tokens"], before);
     assert_says(&desk.run("run late.toml -n 200"), &[&format!("It is taken up as round {last} begins"), "so far"]);
     assert!(desk.read("reports/late/rounds.csv").lines().nth(1).unwrap().starts_with(&format!("{},", last - 1)));
@@ -221,8 +221,8 @@ fn a_replayed_campaign_is_the_one_that_was_counted() {
         text("warband", "", &format!("{{ name = '{enemy}', count = 60 }}"), "{ name = 'Guard', count = 120 }")
     };
     desk.write("a.toml", battle("Orcs")).write("b.toml", battle("Gnolls"));
-    let counted = desk.json("campaign a.toml b.toml -n 1 --json --no-files");
-    let replayed = desk.json("replay a.toml b.toml --json");
+    let counted = desk.json("campaign a.toml b.toml -n 1");
+    let replayed = desk.json("replay a.toml b.toml");
     let lost = |stage: usize| replayed["battles"][stage]["casualties"]["defender"].as_f64().unwrap();
     assert!(lost(0) > 0.0);
     assert_eq!(counted["stages"][1]["survivors"]["defender"]["mean"], 120.0 - lost(0) - lost(1));

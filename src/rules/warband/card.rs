@@ -279,7 +279,8 @@ impl UnitStats {
             count,
             epic_health: keys.health,
             hero: entry.lone_hero,
-            keys,
+            // Spelling out the usual morale changes nothing.
+            keys: UnitKeys { morale: None, ..keys },
         };
         card.check(entry).map(|()| card)
     }
