@@ -58,7 +58,7 @@ impl Trial {
         let base = at_level(&parse(&self.text), side, level);
         let screened = |changes: &[String]| wins(&with(&base, changes), SCREENING, 1)[side];
         let (mut best, mut chosen) = (screened(&[]), Vec::new());
-        for choice in self.choices(side) {
+        for choice in self.choices(side).into_iter().filter(|choice| with(&base, [choice]).check().is_ok()) {
             let tried = [&chosen[..], &[choice]].concat();
             let score = screened(&tried);
             if score > best + 2.0 {
