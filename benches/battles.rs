@@ -5,6 +5,8 @@ use divan::counter::ItemsCount;
 use evenfield::{Options, Scenario};
 
 const UNIT_TURNS_A_SAMPLE: u64 = 1_000_000;
+/// The planner's battles are not among those that a run counts.
+const WITHOUT_PLANS: [&str; 2] = ["attacker.plans=false", "defender.plans=false"];
 
 fn main() {
     rayon::ThreadPoolBuilder::new().num_threads(1).build_global().unwrap();
@@ -19,6 +21,7 @@ fn scenarios_in(folder: &str) -> Vec<String> {
 
 fn time(bencher: Bencher<'_, '_>, path: &str, settings: &[String]) {
     let mut scenario = Scenario::load(path).unwrap();
+    WITHOUT_PLANS.iter().for_each(|setting| scenario.set(setting).unwrap());
     settings.iter().for_each(|setting| scenario.set(setting).unwrap());
     let unit_turns = |battles| evenfield::run(&scenario, &Options::battles(battles)).unwrap().unit_turns;
     let battles = (4 * UNIT_TURNS_A_SAMPLE).div_ceil(unit_turns(4));
@@ -46,7 +49,9 @@ mod position {
     const RULES: [&str; 3] = ["warband", "d20", "fuzion"];
 
     fn six_a_side(rules: &str) -> Scenario {
-        Scenario::load(format!("benches/scenarios/{rules}-6v6.toml")).unwrap()
+        let mut scenario = Scenario::load(format!("benches/scenarios/{rules}-6v6.toml")).unwrap();
+        super::WITHOUT_PLANS.iter().for_each(|setting| scenario.set(setting).unwrap());
+        scenario
     }
 
     #[divan::bench(args = RULES)]

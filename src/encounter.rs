@@ -1,7 +1,9 @@
 //! Stopping a battle between two rounds, to copy it, save it or play it on.
 
+use crate::batch::Progress;
 use crate::battle::Outcome;
 use crate::input::Problems;
+use crate::planner::{self, Start};
 use crate::rules::{Game, Paused};
 use crate::scenario::Scenario;
 
@@ -28,9 +30,18 @@ pub struct Finish {
     pub wounds: Vec<i32>,
 }
 
+/// A scenario's game with its plans made, for a caller that has no way to stop the work.
+pub(crate) fn planned(scenario: &Scenario) -> Result<Box<dyn Game>, Problems> {
+    let game = planner::plan(scenario, scenario.compile()?, Start::Afresh, &Progress::default());
+    Ok(game.expect("nobody else has this progress"))
+}
+
 impl Encounter {
+    pub(crate) fn of_game(scenario: Scenario, game: Box<dyn Game>) -> Self {
+        Self { scenario, game }
+    }
     pub fn new(scenario: &Scenario) -> Result<Self, Problems> {
-        Ok(Self { game: scenario.compile()?, scenario: scenario.clone() })
+        Ok(Self { game: planned(scenario)?, scenario: scenario.clone() })
     }
 
     /// Battle number `battle` of a seed, as `round` is about to begin; `None` if it never comes to that round.
@@ -58,7 +69,11 @@ impl Position<'_> {
 
     /// The text of a scenario whose `[now]` is this position. It needs no other file, and holds no dice.
     pub fn to_toml(&self) -> String {
-        self.encounter.scenario.to_toml_with(self.paused.to_now())
+        let (Encounter { scenario, game }, mut now) = (self.encounter, self.paused.to_now());
+        now["plan"] = toml_edit::value(
+            (0..2).flat_map(|side| planner::settings(scenario, game.matchup(), side)).collect::<toml_edit::Array>(),
+        );
+        scenario.to_toml_with(now)
     }
 }
 

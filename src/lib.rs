@@ -1,7 +1,7 @@
 //! Evenfield tells a game master whether a tabletop mass battle is fair, why, and what to change.
 //!
 //! Load a [`Scenario`], and hand it to one of the analyses: [`run`], [`balance`], [`sweep`], [`compare`],
-//! [`weights`], [`roster`] or [`campaign`]. Each plays seeded battles on the current rayon pool, gives the same
+//! [`weights`], [`plan`], [`roster`] or [`campaign`]. Each plays seeded battles on the current rayon pool, gives the same
 //! result on any number of threads, and serializes to the JSON that the command prints.
 //!
 //! ```
@@ -32,6 +32,7 @@ mod field;
 mod import;
 mod input;
 mod open;
+mod planner;
 mod report;
 mod rules;
 mod scenario;
@@ -40,7 +41,8 @@ mod tactics;
 mod words;
 
 pub use analysis::{
-    Length, Options, Variant, balance, campaign, compare, hero_variants, roster, run, sweep, tactics_variants, weights,
+    Length, Options, Variant, balance, campaign, compare, hero_variants, plan, roster, run, sweep, tactics_variants,
+    weights,
 };
 pub use batch::Progress;
 #[doc(hidden)]
@@ -53,9 +55,10 @@ pub use scenario::Scenario;
 /// What the analyses return.
 pub mod results {
     pub use crate::analysis::{
-        Balance, Campaign, Case, Change, Comparison, Condition, Difference, Difficulty, HeroResult, Interval, Losses,
-        OutcomeRates, Overall, Point, Provenance as Basis, Rate, RosterReport, Run, SideResult, Sides, Spread, Stage,
-        Strength, Sweep, SweepAxis, SweepPoint, Turn, TypeResult, UnitResult, VariantResult, Weight, Weights,
+        Advice, Balance, BestPlan, BetterPlay, Campaign, Case, Change, Comparison, Condition, CostlyOrder, Difference,
+        Difficulty, HeroResult, Interval, Losses, OutcomeRates, Overall, PlanPart, Point, Provenance as Basis, Rate,
+        RosterReport, Run, SideResult, Sides, Spread, Stage, Strength, Sweep, SweepAxis, SweepPoint, Turn, TypeResult,
+        UnitResult, VariantResult, Weight, Weights,
     };
     pub use crate::battle::Outcome;
     pub use crate::encounter::Finish;
@@ -64,7 +67,7 @@ pub mod results {
 
 /// The log of one battle, as `evenfield replay` prints it. The first battle is number 1.
 pub fn replay(scenario: &Scenario, seed: u64, battle: u64) -> Result<String, Problems> {
-    let game = scenario.compile()?;
+    let game = encounter::planned(scenario)?;
     let scenes = report::narrate(game.matchup(), &game.transcript(seed, battle, None));
     Ok(report::replay_text(&scenes, scenario.system().round, None))
 }

@@ -56,7 +56,13 @@ impl Trial {
     /// The points that a side gains from one standing order and target for each entry, and those orders.
     pub fn plain_search(&self, side: usize, level: &str) -> (f64, String) {
         let base = at_level(&parse(&self.text), side, level);
-        let screened = |changes: &[String]| wins(&with(&base, changes), SCREENING, 1)[side];
+        // Screening keeps both sides' plans as they are. What it finds is confirmed as a GM would type it.
+        let plans = evenfield::run(&base, &Options::battles(1)).unwrap().basis.plans;
+        let frozen = with(
+            &with(&base, [plans.attacker, plans.defender].concat()),
+            SIDES.map(|side| format!("{side}.plans=false")),
+        );
+        let screened = |changes: &[String]| wins(&with(&frozen, changes), SCREENING, 1)[side];
         let (mut best, mut chosen) = (screened(&[]), Vec::new());
         for choice in self.choices(side).into_iter().filter(|choice| with(&base, [choice]).check().is_ok()) {
             let tried = [&chosen[..], &[choice]].concat();
@@ -80,6 +86,21 @@ impl Trial {
             orders.chain(targets.map(|target| format!("{name}.target={target}"))).collect::<Vec<_>>()
         };
         names(side).flat_map(for_entry).collect()
+    }
+
+    /// The points that a cunning side gains by planning afresh, once, a third of the way through a battle against a
+    /// cunning enemy that keeps to its plan. To do so before every round would take hours to measure.
+    pub fn gain_by_planning_afresh(&self, side: usize) -> Option<(f64, String)> {
+        let base = with(&parse(&self.text), SIDES.map(|side| format!("{side}.tactics=cunning")));
+        let (encounter, battle) = (evenfield::Encounter::new(&base).unwrap(), side as u64 + 1);
+        let round = encounter.position(1, battle, 1)?.finish().rounds / 3 + 1;
+        let saved = encounter.position(1, battle, round)?.to_toml();
+        let plans = evenfield::run(&parse(&saved), &Options::battles(1)).unwrap().basis.plans;
+        let mut free: toml_edit::DocumentMut = saved.parse().unwrap();
+        free["now"].as_table_mut().unwrap().remove("plan");
+        let free =
+            with(&with(&parse(&free.to_string()), &plans[side ^ 1]), [format!("{}.plans=false", SIDES[side ^ 1])]);
+        Some((confirmed(&free)[side] - confirmed(&parse(&saved))[side], format!("battle {battle}, round {round}")))
     }
 
     /// The points that a side loses by each step up in tactics.

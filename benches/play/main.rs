@@ -26,6 +26,7 @@ fn main() {
     measure("The plain search gains on cunning", 5.0, &trials, |trial, side| [trial.plain_search(side, "cunning")]);
     measure("A higher level loses", 5.0, &trials, Trial::losses_by_level);
     measure("A better stat loses", 5.0, &trials, Trial::losses_by_stat);
+    measure("Planning afresh gains on cunning", 5.0, &trials, Trial::gain_by_planning_afresh);
     for levels @ [higher, lower] in [["sensible", "blunt"], ["cunning", "sensible"]] {
         let matches: Vec<[f64; 2]> =
             (first..first + count).into_par_iter().map(|seed| mirror_match(seed, levels)).collect();
@@ -51,7 +52,12 @@ fn measure<Found: IntoIterator<Item = (f64, String)>>(
     let mut cases: Vec<(f64, u64, String)> = trials.par_iter().flat_map_iter(both_sides).collect();
     cases.sort_by(|a, b| b.0.total_cmp(&a.0));
     let over = cases.partition_point(|case| case.0 > limit);
-    println!("{title} over {limit} points: {over} of {}; the most, {:.0}", cases.len(), cases[0].0);
+    let mean = cases.iter().map(|case| case.0).sum::<f64>() / cases.len() as f64;
+    println!(
+        "{title} over {limit} points: {over} of {}; the most, {:.0}; the mean, {mean:.1}",
+        cases.len(),
+        cases[0].0
+    );
     for (points, seed, how) in &cases[..over.min(WORST_SHOWN)] {
         println!("  {points:3.0}  {FOLDER}/{seed}.toml  {how}");
     }

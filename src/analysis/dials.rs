@@ -35,6 +35,21 @@ impl Dial {
         Some(Self { path: path.into(), address, now, step, is_coarse: false })
     }
 
+    /// The side whose unit or hero has this value.
+    pub fn side(&self, scenario: &Scenario, matchup: &crate::battle::Matchup) -> Option<usize> {
+        let [section, name] = [0, 1].map(|index| self.address.steps.get(index).and_then(|step| step.key()));
+        let hero = || matchup.heroes.iter().find(|hero| Some(hero.name.as_str()) == name)?.unit;
+        let uses_type = |&side: &usize| {
+            let mut types = scenario.entries(side).iter().filter_map(|entry| entry.get("type")?.plain());
+            types.any(|kind| name.is_some_and(|name| crate::input::same_name(&kind, name)))
+        };
+        match section? {
+            "heroes" => Some(matchup.units[hero()?].side),
+            "types" => (0..2).find(uses_type).filter(|side| !uses_type(&(side ^ 1))),
+            side => crate::scenario::SIDES.iter().position(|&known| known == side),
+        }
+    }
+
     /// The value so many steps stronger, or weaker; `None` past the end of what it may be.
     pub fn turned(&self, steps: i32) -> Option<String> {
         let (now, by) = (self.now.to_lowercase(), f64::from(steps) * self.step);

@@ -1,5 +1,6 @@
 //! From tallies to estimates, and the analyses that are built on them. Nothing here knows an output format.
 
+mod advice;
 mod axis;
 mod balance;
 mod campaign;
@@ -25,6 +26,7 @@ mod weights;
 use std::ops::Range;
 use std::sync::Arc;
 
+pub use advice::{Advice, BestPlan, BetterPlay, CostlyOrder, PlanPart, plan};
 pub use balance::{Balance, Change, Point, balance, make_fair};
 pub use campaign::{Campaign, Overall, Stage, Strength, campaign, replay_campaign};
 pub use compare::{Comparison, VariantResult, compare};
@@ -36,15 +38,18 @@ pub use provenance::{Provenance, target_name};
 use rayon::prelude::*;
 pub use replay::Replay;
 pub use roster::{RosterReport, TypeResult, roster};
-pub use run::{Losses, Run, SideResult, UnitResult, run, run_with_details};
+pub use run::{Losses, Run, SideResult, UnitResult, run, run_game};
 pub use study::{Study, study};
 pub use sweep::{Sweep, SweepAxis, SweepPoint, sweep};
 pub use variants::{Variant, hero_variants, tactics_variants};
 pub use weights::{Turn, Weight, Weights, weights};
 
+use crate::Error;
 use crate::batch::{Batch, Progress};
 use crate::input::{Problem, Problems};
+use crate::planner::{self, Start};
 use crate::rules::Game;
+use crate::scenario::Scenario;
 
 pub const USUAL_BATTLES: u64 = 10_000;
 /// The most battles that one batch may hold. Below it, no tally overflows.
@@ -91,6 +96,20 @@ impl Options {
         let refusal =
             || Problem::new(format!("cannot play {battles} battles")).help("the limit is from 1 to 10,000,000,000");
         (1..=MOST_BATTLES).contains(&battles).then_some(battles).ok_or_else(refusal)
+    }
+
+    /// A scenario's game, with the plans that `run` would make.
+    pub(crate) fn ready(&self, scenario: &Scenario) -> Result<Box<dyn Game>, Error> {
+        self.planned(scenario, scenario.compile()?, Start::Afresh)
+    }
+
+    pub(crate) fn planned(
+        &self,
+        scenario: &Scenario,
+        game: Box<dyn Game>,
+        start: Start<'_>,
+    ) -> Result<Box<dyn Game>, Error> {
+        Ok(planner::plan(scenario, game, start, &self.progress)?)
     }
 
     pub(crate) fn batch<'a>(&'a self, game: &'a dyn Game) -> Batch<'a> {

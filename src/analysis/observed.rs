@@ -11,7 +11,7 @@ use crate::scenario::Tactics;
 const WHY_STALLED: [&str; 4] = [
     "the armies were still fighting, so raise `max_rounds`",
     "attacks were made but could not hurt anyone, so look at defense and the chance to hit against the highest roll",
-    "nobody was in reach of an enemy, so look for orders to hold or guard, walls with no way through, and units that cannot attack or have spent their `uses`",
+    "nobody was in reach of an enemy, so look for orders to hold, guard or keep back, walls with no way through, and units that cannot attack or have spent their `uses`",
     "the armies cannot meet within `max_rounds`, so raise that or start them closer together",
 ];
 
@@ -110,8 +110,8 @@ impl Observed {
         self.note(&subject, Feature::Itself, Sighting { came_into_play, hint: "" });
         let shared = [
             (entry.starters().len() < entry.units.len(), Used::ARRIVED, "later waves"),
-            (entry.orders != Orders::Advance, Used::ORDERS, "orders"),
-            (matches!(entry.aim, Aim::Group(_)), Used::TARGET, "target"),
+            (entry.role.orders != Orders::Advance, Used::ORDERS, "orders"),
+            (matches!(entry.role.aim, Aim::Group(_)), Used::TARGET, "target"),
             (entry.breaks_at.is_some(), Used::BREAKS_AT, "breaks_at"),
         ];
         let shared = shared.into_iter().filter(|(is_set, ..)| *is_set).map(|(_, bit, name)| (bit, name.to_owned()));

@@ -6,8 +6,9 @@ use serde::Serialize;
 
 use super::Sides;
 use super::unused::Unused;
-use crate::battle::{Aim, Contingent, Matchup};
+use crate::battle::{Contingent, Matchup};
 use crate::input::Node;
+use crate::planner;
 use crate::rules::Game;
 use crate::scenario::Scenario;
 
@@ -28,6 +29,9 @@ pub struct Provenance {
     #[serde(skip)]
     pub(crate) players_side: usize,
     pub tactics: Sides<String>,
+    /// How each side is played, in a sentence, and its plan as for `--set`.
+    pub played: Sides<String>,
+    pub plans: Sides<Vec<String>>,
     /// Each unit that has a `target` of its own.
     pub targets: Vec<String>,
     /// Evenfield's own rulings that bear on this battle, and the house rules.
@@ -44,7 +48,7 @@ impl Provenance {
     pub(crate) fn new(scenario: &Scenario, game: &dyn Game, seed: u64, battles: u64) -> Self {
         let mut basis = Self::without_warnings(scenario, game, seed, battles);
         basis.warn_of_unused(&Unused::all(scenario, game));
-        basis.warn_of_plan(game.matchup());
+        basis.warn_of_matchup(game.matchup());
         basis
     }
 
@@ -60,6 +64,8 @@ impl Provenance {
             armies: Sides::from_fn(|side| matchup.armies[side].name.clone()),
             players_side: matchup.players_side(),
             tactics: Sides::from_fn(|side| matchup.armies[side].tactics.to_string()),
+            played: Sides::from_fn(|side| planner::sentence(matchup, side)),
+            plans: Sides::from_fn(|side| planner::settings(scenario, matchup, side)),
             targets: targets(matchup),
             rulings: game.rulings(),
             not_modelled: not_modelled(scenario),
@@ -73,12 +79,23 @@ impl Provenance {
         self.warn_of_some(unused);
     }
 
-    pub(super) fn warn_of_plan(&mut self, matchup: &Matchup) {
+    pub(super) fn warn_of_matchup(&mut self, matchup: &Matchup) {
         let absent = matchup.heroes.iter().filter(|hero| hero.unit.is_none()).map(|hero| {
             let why = "no unit names this hero as its `leader`, in its `heroes` or as its `hero`";
             format!("{} never came into play: {why}.", hero.name)
         });
         add_new(&mut self.warnings, matchup.warnings.iter().cloned().chain(absent).collect());
+    }
+
+    /// For a result of many battles, each with plans of its own.
+    pub(super) fn with_plans_for_each(self, what: &str, matchup: &Matchup) -> Self {
+        let sentence = |side: usize| match &matchup.armies[side] {
+            army if army.plans => {
+                format!("The {} is {}, with a plan made for each {what}.", crate::scenario::SIDES[side], army.tactics)
+            }
+            _ => planner::sentence(matchup, side),
+        };
+        Self { played: Sides::from_fn(sentence), plans: Sides::from_fn(|_| Vec::new()), ..self }
     }
 
     /// The first few, and a count of the rest.
@@ -121,10 +138,7 @@ fn targets(matchup: &Matchup) -> Vec<String> {
 
 /// An entry's own `target`, as it would be typed.
 pub fn target_name(matchup: &Matchup, entry: &Contingent) -> Option<String> {
-    entry.has_own_target.then(|| match entry.aim {
-        Aim::Group(group) => matchup.groups[usize::from(group)].name.clone(),
-        other => format!("{other:?}").to_lowercase(),
-    })
+    entry.has_own_target.then(|| matchup.aim_in_words(entry.role.aim))
 }
 
 fn not_modelled(scenario: &Scenario) -> Vec<String> {

@@ -38,6 +38,9 @@ pub struct Run {
     pub first_blood_in: Option<Spread>,
     pub first_rout_in: Option<Spread>,
     pub first_rout_causes: BTreeMap<String, Rate>,
+    /// Each side that a short search shows could win over 10 points more; `None` until [`Run::look_for_better_play`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub better_play: Option<Vec<super::BetterPlay>>,
     /// The d20 book's rule of thumb.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub force_rating: Option<RuleOfThumb>,
@@ -101,16 +104,13 @@ pub struct UnitResult {
 
 /// Plays a scenario, and estimates its odds, casualties and routs.
 pub fn run(scenario: &Scenario, options: &Options) -> Result<Run, Error> {
-    play(scenario, options, Purpose::Results)
+    options.count()?;
+    run_game(scenario, options.ready(scenario)?, options, Purpose::Results)
 }
 
-/// The same figures as [`run`], with what the charts of strength and of losses need.
-pub fn run_with_details(scenario: &Scenario, options: &Options) -> Result<Run, Error> {
-    play(scenario, options, Purpose::Details)
-}
-
-fn play(scenario: &Scenario, options: &Options, purpose: Purpose) -> Result<Run, Error> {
-    let (game, most) = (scenario.compile()?, options.count()?);
+/// The same for a game whose plans are made. [`Purpose::Details`] adds what the charts of strength and losses need.
+pub fn run_game(scenario: &Scenario, game: Box<dyn Game>, options: &Options, purpose: Purpose) -> Result<Run, Error> {
+    let most = options.count()?;
     options.progress.expect(most);
     let batch = options.batch(&*game);
     let tally = match options.length {
@@ -132,6 +132,11 @@ fn play_until(batch: Batch<'_>, half_width: f64, most: u64, purpose: Purpose) ->
 }
 
 impl Run {
+    /// Fills in [`Run::better_play`].
+    pub fn look_for_better_play(&mut self, options: &Options) -> Result<(), Error> {
+        self.better_play = Some(super::advice::better_play(&*self.game, options)?);
+        Ok(())
+    }
     pub(crate) fn new(scenario: &Scenario, game: Box<dyn Game>, seed: u64, tally: Tally) -> Self {
         let (matchup, battles) = (game.matchup(), tally.battles());
         let mut basis = Provenance::new(scenario, &*game, seed, battles);
@@ -148,6 +153,7 @@ impl Run {
         Self {
             basis,
             unit_turns: tally.unit_turns,
+            better_play: None,
             fair: outcomes.is_fair(),
             difficulty: outcomes.difficulty(matchup.players_side()),
             outcomes,

@@ -12,6 +12,7 @@ use super::{Difficulty, Options, OutcomeRates, Provenance, check_each};
 use crate::Error;
 use crate::batch::Merge;
 use crate::input::{Problem, Problems};
+use crate::planner::Start;
 use crate::rules::Game;
 use crate::scenario::Scenario;
 
@@ -59,9 +60,13 @@ pub fn sweep(scenario: &Scenario, vary: &[impl AsRef<str>], options: &Options) -
     let battles = options.count()?;
     let mut basis = basis_of_all(count, compile, options.seed, battles * count as u64)?;
     options.progress.expect(basis.battles);
+    // The point in the middle of each range is the nearest to all the others.
+    let middle = axes.iter().map(|axis| (axis, axis.values.len() / 2)).collect::<Vec<_>>();
+    let middle = options.ready(&compile_at(scenario, &middle)?.0)?;
     let observed = Mutex::new(Observed::default());
     let play = |number: usize| {
-        let (_, game) = compile(number)?;
+        let (varied, game) = compile(number)?;
+        let game = options.planned(&varied, game, Start::From(&middle.matchup().plan))?;
         let activity = options.batch(&*game).activity(1..battles + 1)?;
         observed.lock().expect("no thread panics").merge(Observed::new(&*game, &activity));
         let outcomes = OutcomeRates::new(activity.outcomes());
@@ -97,10 +102,11 @@ fn basis_of_all(
         let (scenario, game) = compile(number)?;
         Unused::keep_shared(&mut unused, &scenario, &*game);
     }
-    let mut basis = Provenance::without_warnings(&first, &*game, seed, battles);
+    let mut basis =
+        Provenance::without_warnings(&first, &*game, seed, battles).with_plans_for_each("point", game.matchup());
     basis.warn_of_unused(&unused);
-    basis.warn_of_plan(game.matchup());
-    basis.warn_of_plan(compile(count - 1)?.1.matchup());
+    basis.warn_of_matchup(game.matchup());
+    basis.warn_of_matchup(compile(count - 1)?.1.matchup());
     Ok(basis)
 }
 

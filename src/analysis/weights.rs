@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::compare::{Warn, compare_and_warn};
+use super::compare::{Care, compare_with};
 use super::dials::{Dial, MOST_ENTRIES, dials};
 use super::{Difference, Options, OutcomeRates, Provenance, Variant};
 use crate::Error;
@@ -28,6 +28,8 @@ pub struct Weight {
     pub down: Option<Turn>,
     /// Either step stands out from the noise.
     pub real: bool,
+    /// Beyond the noise, its own side wins less when it is stronger, or more when it is weaker.
+    pub wrong_way: bool,
 }
 
 /// A stat, moved by one step.
@@ -65,7 +67,7 @@ pub fn weights(scenario: &Scenario, options: &Options) -> Result<Weights, Error>
     };
     let dials = dials(scenario, &*game);
     let indexes: Vec<_> = dials.iter().map(|dial| [add_variant(dial, 1), add_variant(dial, -1)]).collect();
-    let mut comparison = compare_and_warn(&variants, Warn::OfFirst, options)?;
+    let mut comparison = compare_with(&variants, Care::Neighbour, options)?;
     let turn = |index: usize| {
         let variant = &comparison.variants[index];
         Turn { value: variant.name.clone(), difference: variant.difference }
@@ -73,7 +75,20 @@ pub fn weights(scenario: &Scenario, options: &Options) -> Result<Weights, Error>
     let weight = |(dial, indexes): (Dial, [Option<usize>; 2])| {
         let [up, down] = indexes.map(|index| index.map(turn));
         let real = up.iter().chain(&down).any(|turn| turn.difference.real);
-        (up.is_some() || down.is_some()).then_some(Weight { path: dial.path, value: dial.now, up, down, real })
+        // A step that helps the attacker should raise its wins, and one that helps the defender should lower them.
+        let goes_against = |turn: &Option<Turn>, sign: f64| {
+            turn.as_ref().is_some_and(|turn| turn.difference.real && turn.difference.mean * sign < 0.0)
+        };
+        let sign = dial.side(scenario, game.matchup()).map(|side| [1.0, -1.0][side]);
+        let wrong_way = sign.is_some_and(|sign| goes_against(&up, sign) || goes_against(&down, -sign));
+        (up.is_some() || down.is_some()).then_some(Weight {
+            path: dial.path,
+            value: dial.now,
+            up,
+            down,
+            real,
+            wrong_way,
+        })
     };
     let mut stats: Vec<Weight> = dials.into_iter().zip(indexes).filter_map(weight).collect();
     stats.sort_by(|a, b| b.real.cmp(&a.real).then(b.size().total_cmp(&a.size())));

@@ -193,7 +193,8 @@ impl Batch<'_> {
     }
 }
 
-struct Unordered<T>(Vec<T>);
+/// Items from all the threads, in no set order.
+pub struct Unordered<T>(pub Vec<T>);
 
 impl<T: Send> Merge for Unordered<T> {
     fn merge(&mut self, other: Self) {

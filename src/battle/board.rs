@@ -32,6 +32,8 @@ pub struct Battle<'a, R: Rules, S: Storage, O: Observer<R::Event>> {
     pub workspace: Workspace<R::Workspace, S>,
     pub record: Record,
     pub observer: O,
+    /// Each unit's role under the plan.
+    pub(super) roles: Vec<super::Role>,
     /// The pieces and the heroes as every battle starts with them.
     pub(super) fresh: Vec<Piece<'a, R>>,
     pub(super) fresh_heroes: Vec<HeroState>,
@@ -192,11 +194,11 @@ impl<'a, R: Rules, S: Storage, O: Observer<R::Event>> Battle<'a, R, S, O> {
     #[inline(always)]
     pub(super) fn lift(&mut self, id: usize) {
         self.index.cells.set(R::TILING, self.state.pieces[id].pos, Occupant::FREE);
-        self.take_off_radar(id);
+        self.take_off_index(id);
     }
 
     #[inline(always)]
-    fn take_off_radar(&mut self, id: usize) {
+    fn take_off_index(&mut self, id: usize) {
         let piece = &self.state.pieces[id];
         let (slot, pos, side) = (piece.slot, piece.pos, piece.side());
         self.index.force[piece.spatial()] -= i64::from(piece.men);
@@ -218,9 +220,9 @@ impl<'a, R: Rules, S: Storage, O: Observer<R::Event>> Battle<'a, R, S, O> {
     /// Makes a piece on the field standing or routed.
     #[inline]
     pub fn set_status(&mut self, id: usize, status: Status) {
-        self.take_off_radar(id);
+        self.take_off_index(id);
         self.set_down(id, self.state.pieces[id].pos, status);
-        self.state.pieces[id].delays = Delays::default();
+        self.state.pieces[id].memory.delays = Delays::default();
     }
 
     /// Takes a piece off the field alive: fled, escaped or into the reserve.

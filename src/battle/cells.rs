@@ -150,14 +150,6 @@ impl<S: Storage> Cells<S> {
         self.spot(pos, step).occupant
     }
 
-    /// Whether such a cell is free, and next to a standing unit of a side.
-    #[inline(always)]
-    pub fn is_post(&self, pos: Pos, step: Pos, side: usize) -> bool {
-        // Any occupant's flags make it greater than a set of directions.
-        let spot = self.spot(pos, step);
-        spot.occupant.0 < spot.around.standing(side).into()
-    }
-
     /// The kind of terrain in a cell.
     #[inline(always)]
     pub fn kind(&self, pos: Pos) -> usize {

@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::{Battle, Observer, Occupant, Orders, Rules, SharedEvent, Status};
+use super::{Battle, Observer, Occupant, Rules, SharedEvent, Status};
 use crate::field::{Edge, Facing, Pos, Storage, Tiling};
 
-impl<R: Rules, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
+impl<'a, R: Rules, S: Storage, O: Observer<R::Event>> Battle<'a, R, S, O> {
     pub(super) fn deploy(&mut self) {
         let lines = &self.matchup.lines;
         let (gap, leans) = self.dice.tie_rng.die_and_luck(lines.gap.1 - lines.gap.0 + 1);
@@ -40,7 +40,7 @@ impl<R: Rules, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
         let matchup = self.matchup;
         let mut posted = matchup.lines.posted.clone();
         self.dice.tie_rng.shuffle(&mut posted);
-        posted.sort_by_key(|&entry| matchup.entrance(&matchup.entries[entry]).len());
+        posted.sort_by_key(|&entry| self.starting_cells(entry).len());
         for farthest in [0, i32::MAX] {
             for &entry in &posted {
                 self.bring_on(entry, matchup.entries[entry].starters(), farthest);
@@ -57,7 +57,7 @@ impl<R: Rules, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
         if count == 0 {
             return;
         }
-        self.find_room(self.matchup.entrance(&self.matchup.entries[entry]), count, farthest, Occupant::WALL);
+        self.find_room(self.starting_cells(entry), count, farthest, Occupant::WALL);
         // Which copies get the room, when there is too little, is drawn as well.
         let first = self.dice.tie_rng.below(units.len());
         for id in (0..units.len()).map(|index| units.start + (first + index) % units.len()) {
@@ -68,6 +68,13 @@ impl<R: Rules, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
                 self.state.order[self.state.pieces[id].side()].push(id as u32);
             }
         }
+    }
+
+    /// Where an entry takes the field, under the plan.
+    fn starting_cells(&self, entry: usize) -> &'a [Pos] {
+        let entry = &self.matchup.entries[entry];
+        let part = self.roles[entry.units.clone()].first().and_then(|role| role.site_part);
+        part.map_or(self.matchup.entrance(entry), |part| &entry.site_parts[usize::from(part)].1)
     }
 
     pub(super) fn is_expected(&self, id: usize) -> bool {
@@ -169,9 +176,10 @@ impl<R: Rules, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
     /// Has a piece that is new to the field face the enemy and, if it `may_hold`, hold a fortification that it is in.
     #[inline(always)]
     pub(super) fn take_post(&mut self, id: usize, may_hold: bool) {
-        let (side, entry) = (self.state.pieces[id].side(), self.state.pieces[id].entry as usize);
-        if may_hold && self.fortification(id) > 0 && self.matchup.entries[entry].holds_forts {
-            (self.state.pieces[id].orders, self.state.pieces[id].is_simple) = (Orders::Hold, false);
+        let (side, unit) = (self.state.pieces[id].side(), self.state.pieces[id].unit as usize);
+        if may_hold && self.fortification(id) > 0 {
+            self.state.pieces[id].started_in_fort = true;
+            self.state.pieces[id].take_role(&self.roles[unit], self.matchup);
         }
         if R::TILING == Tiling::Hex && !self.state.pieces[id].is_facing_set {
             self.state.pieces[id].facing = self.facing_from(self.matchup.armies[side].home) as u32;

@@ -23,16 +23,17 @@ impl<R: Rules, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
 
     /// Whether a side has a standing unit in a zone, and its enemy has none.
     pub fn holds(&self, side: usize, zone: usize) -> bool {
+        self.is_in_zone(side, zone) && !self.is_in_zone(side ^ 1, zone)
+    }
+
+    pub fn is_in_zone(&self, side: usize, zone: usize) -> bool {
         let (cells, map) = (&self.matchup.zones[zone].cells, &self.matchup.map);
-        let is_there = |side: usize| {
-            if cells.len() <= self.state.order[side].len() {
-                return cells.iter().any(|&pos| self.at(pos).is(Occupant::standing(side)));
-            }
-            let distances = self.matchup.distances_to(zone);
-            let mut pieces = self.state.order[side].iter().map(|&id| &self.state.pieces[id as usize]);
-            pieces.any(|piece| piece.is_standing() && distances[map.index(piece.pos)] == 0)
-        };
-        is_there(side) && !is_there(side ^ 1)
+        if cells.len() <= self.state.order[side].len() {
+            return cells.iter().any(|&pos| self.at(pos).is(Occupant::standing(side)));
+        }
+        let distances = self.matchup.distances_to(zone);
+        let mut pieces = self.state.order[side].iter().map(|&id| &self.state.pieces[id as usize]);
+        pieces.any(|piece| piece.is_standing() && distances[map.index(piece.pos)] == 0)
     }
 
     pub fn has_reserve(&self, side: usize) -> bool {

@@ -26,6 +26,8 @@ pub struct Workspace<W, S: Storage> {
     /// Room for any list of pieces that a rule needs for a moment.
     pub shortlist: Lineup<u32, S>,
     pub search: Search,
+    /// The policy's, which has no other way to change anything.
+    pub paths: std::cell::RefCell<Search>,
     /// The rule system's.
     pub own: W,
 }

@@ -6,12 +6,13 @@ use std::sync::OnceLock;
 use super::lines::Lines;
 use super::now::Now;
 use super::objectives::Objectives;
-use super::role::{Aim, Orders};
+use super::plan::Plan;
+use super::role::Role;
 use super::unit::{Hero, Unit};
 use crate::dice::{Chance, Dice};
 use crate::field::{Edge, Facing, Flood, KIND_SLOTS, Map, Pos, Routes};
 use crate::input::Percent;
-use crate::scenario::{ATTACKER, DEFENDER, Setup, Tactics};
+use crate::scenario::{ATTACKER, DEFENDER, Preference, Setup, Tactics};
 
 /// What the shared engine must know about an entry's units.
 #[derive(Clone, Debug, Default)]
@@ -24,6 +25,8 @@ pub struct Profile {
     pub splinter_size: Option<i32>,
     /// It is drawn up behind the close fighters.
     pub shoots: bool,
+    /// What it could be told to prefer.
+    pub deeds: Vec<Preference>,
     pub flies: bool,
     /// The kinds of terrain that do not slow it, as bits.
     pub home_terrain: u64,
@@ -72,10 +75,12 @@ pub struct Contingent {
     pub waves: usize,
     pub every: i32,
     pub breaks_at: Option<Percent>,
-    pub orders: Orders,
-    /// Nobody gave it orders, so it holds if it finds itself in its own fortification.
-    pub holds_forts: bool,
-    pub aim: Aim,
+    /// As the GM wrote it.
+    pub role: Role,
+    /// The halves of its site toward some of the edges.
+    pub site_parts: Vec<(Edge, Vec<Pos>)>,
+    /// The group that its name stands for.
+    pub group: Option<usize>,
     /// The GM chose its target, and did not leave that to its side's tactics.
     pub has_own_target: bool,
     /// What it costs its units to enter each kind of terrain.
@@ -109,6 +114,8 @@ impl Contingent {
 pub struct Army {
     pub name: String,
     pub tactics: Tactics,
+    /// It makes a plan for what the GM left open.
+    pub plans: bool,
     pub home: Edge,
     pub surprised: Chance,
     /// The place of its surprise among the factors, if that is in doubt.
@@ -154,6 +161,11 @@ pub struct Matchup {
     pub armies: [Army; 2],
     pub entries: Vec<Contingent>,
     pub units: Vec<Unit>,
+    /// Each unit's role as the GM wrote it, and how both sides fill in the rest.
+    pub roles: Vec<Role>,
+    pub plan: Plan,
+    /// The zones that a plan may send units to.
+    pub strongholds: Vec<usize>,
     pub heroes: Vec<Hero>,
     /// The four edges, in the order of [`Edge`], then the GM's zones.
     pub zones: Vec<Zone>,

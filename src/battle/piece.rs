@@ -1,8 +1,8 @@
 //! The changing state of one unit and one hero.
 
-use super::{Aim, Matchup, Orders, Rules};
+use super::{Aim, Matchup, Orders, Role, Rules};
 use crate::field::Pos;
-use crate::scenario::{Status, Tactics};
+use crate::scenario::{Preference, Status, Tactics};
 
 /// Enough for [`Piece::quarters_lost`] to be exact at any health.
 const QUARTER_BITS: u32 = 60;
@@ -37,8 +37,19 @@ pub struct Foe {
     pub id: u32,
     /// The last round for which the choice holds.
     pub until: u16,
-    /// The directions in which enemies stood next to the unit when it chose.
-    pub adjacent: u8,
+    /// A digest of where the enemies near it stood when it chose.
+    pub surroundings: u8,
+}
+
+/// What a unit keeps in mind from turn to turn.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Memory {
+    /// The piece that it last set out for.
+    pub quarry: u32,
+    pub foe: Foe,
+    pub delays: Delays,
+    /// It was told to wait, and the enemy has come.
+    pub is_roused: bool,
 }
 
 /// One unit in one battle.
@@ -56,12 +67,14 @@ pub struct Piece<'a, R: Rules> {
     pub entry: u32,
     /// Its row in the results, which a splinter shares with its parent.
     pub unit: u32,
-    /// The piece that it last set out for.
-    pub quarry: u32,
-    pub foe: Foe,
-    pub delays: Delays,
+    pub memory: Memory,
     pub orders: Orders,
     pub aim: Aim,
+    pub prefers: Option<Preference>,
+    /// It took the field in its own fortification.
+    pub started_in_fort: bool,
+    /// It is a PC, or decides the battle.
+    pub is_precious: bool,
     pub tactics: Tactics,
     pub side: u8,
     pub status: Status,
@@ -79,8 +92,8 @@ pub struct Piece<'a, R: Rules> {
     pub flies: bool,
     /// The enemy wins by slaying it, or loses if it escapes.
     pub is_prize: bool,
-    /// It picks its own targets, and the enemy has [units that decide the battle](super::Matchup::objective_units).
-    pub seeks_prize: bool,
+    /// It is sensible, and has nothing on its mind but the enemies before it.
+    pub is_plain_fighter: bool,
     pub has_heroes: bool,
     pub has_routed: bool,
     /// It reached its `breaks_at`, and cannot rally.
@@ -118,6 +131,27 @@ impl<R: Rules> Piece<'_, R> {
     #[inline(always)]
     pub fn is_on_field(&self) -> bool {
         self.status.is_on_field()
+    }
+
+    pub(super) fn take_role(&mut self, role: &Role, matchup: &Matchup) {
+        self.orders = if role.holds_forts && self.started_in_fort { Orders::Hold } else { role.orders };
+        (self.aim, self.prefers, self.tactics) = (role.aim, role.prefers, role.tactics);
+        let just_advances = self.orders == Orders::Advance && role.prefers.is_none();
+        self.is_simple = just_advances && (role.aim, role.tactics) == (Aim::Nearest, Tactics::Blunt);
+        self.is_plain_fighter = just_advances
+            && (role.aim, role.tactics) == (Aim::Best, Tactics::Sensible)
+            && !self.is_precious
+            && matchup.objective_units[self.enemy()].is_empty();
+    }
+
+    /// Whether it likes to fight from a distance, if left to itself it fights from `close`.
+    #[inline(always)]
+    pub fn shoots_by_choice(&self, close: i32) -> bool {
+        match self.prefers {
+            Some(Preference::Melee) => false,
+            Some(Preference::Ranged | Preference::Magic) => true,
+            _ => close > 1,
+        }
     }
 
     /// Off the field, but not lost.

@@ -23,6 +23,26 @@ impl<R: Rules, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
         &self.record
     }
 
+    /// The same for a planner, which need not watch a battle that has come to a standstill run out its rounds.
+    pub fn try_out(&mut self, seed: u64, number: u64) -> &Record {
+        const STANDSTILL: i32 = 10;
+        self.set_up(seed, number, None);
+        let has_deadline = self.matchup.last_round() < self.matchup.max_rounds;
+        while !self.play_through((self.state.round + STANDSTILL).min(self.matchup.max_rounds)) {
+            let state = &self.state;
+            let has_stopped = self.quiet_rounds() >= STANDSTILL
+                && (state.last_march + STANDSTILL <= state.round || self.quiet_rounds() >= 5 * STANDSTILL);
+            let awaits_something = state.gate_rounds.iter().any(|&round| round > state.round)
+                || state.waves.iter().any(|wave| wave.round > Some(state.round));
+            if has_stopped && !has_deadline && !awaits_something {
+                self.record.outcome = super::Outcome::Stalemate;
+                break;
+            }
+        }
+        self.close_record();
+        &self.record
+    }
+
     /// Plays on to the end of round `last`. True if the battle ended by then.
     pub fn play_through(&mut self, last: i32) -> bool {
         let mut is_over = self.is_over();
@@ -85,6 +105,7 @@ impl<R: Rules, S: Storage, O: Observer<R::Event>> Battle<'_, R, S, O> {
         self.has_veterans = true;
         for (id, &veteran) in carry.units.iter().enumerate().filter(|(_, veteran)| veteran.is_some()) {
             self.state.pieces[id] = enlist(self.matchup, self.rules, id, veteran);
+            self.state.pieces[id].take_role(&self.roles[id], self.matchup);
         }
         for (hero, &is_lost) in carry.lost_heroes.iter().enumerate() {
             self.state.heroes[hero].absent = is_lost;

@@ -4,12 +4,11 @@ use super::cells::Cells;
 use super::index::{Index, Workspace};
 use super::search::Search;
 use super::{
-    Aim, Battle, Delays, Foe, HeroState, Matchup, Observer, Orders, Piece, Profile, Record, Resumable, Rules, State,
-    Status, UnitRecord,
+    Battle, HeroState, Matchup, Memory, Observer, Piece, Plan, Profile, Record, Resumable, Rules, State, Status,
+    UnitRecord,
 };
 use crate::dice::Streams;
 use crate::field::{FIXED_PIECES, Fixed, Lineup, Pos, SpatialIndex, Storage};
-use crate::scenario::Tactics;
 
 /// What a table is set up for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,12 +41,14 @@ pub(super) fn enlist<'a, R: Rules>(
         men: recruit.men * alive,
         entry: unit.entry as u32,
         unit: id as u32,
-        quarry: id as u32,
-        foe: Foe::default(),
-        delays: Delays::default(),
-        orders: entry.orders,
-        aim: entry.aim,
-        tactics: matchup.armies[unit.side].tactics,
+        memory: Memory { quarry: id as u32, ..Memory::default() },
+        orders: entry.role.orders,
+        aim: entry.role.aim,
+        prefers: entry.role.prefers,
+        tactics: entry.role.tactics,
+        started_in_fort: false,
+        is_precious: matchup.is_prize(id)
+            || matchup.heroes.iter().any(|hero| hero.pc && hero.is_alone && hero.unit == Some(id)),
         side: unit.side as u8,
         status: match (count, entry.profile.is_reserve) {
             (0, _) => Status::Destroyed,
@@ -60,11 +61,10 @@ pub(super) fn enlist<'a, R: Rules>(
         slot: 0,
         splinters: 0,
         splinter: 0,
-        is_simple: (entry.orders, entry.aim, matchup.armies[unit.side].tactics)
-            == (Orders::Advance, Aim::Nearest, Tactics::Blunt),
+        is_simple: false,
         flies: entry.profile.flies,
         is_prize: matchup.is_prize(id),
-        seeks_prize: entry.aim == Aim::Best && !matchup.objective_units[unit.side ^ 1].is_empty(),
+        is_plain_fighter: false,
         has_heroes: !unit.heroes.is_empty(),
         has_routed: false,
         is_broken: false,
@@ -125,6 +125,7 @@ impl<'a, R: Resumable, S: Storage, O: Observer<R::Event>> Battle<'a, R, S, O> {
             workspace: Workspace {
                 shortlist: Lineup::new(0, most[0] + most[1]),
                 search: Search::new(map.table_len()),
+                paths: Search::new(map.table_len()).into(),
                 own: R::Workspace::default(),
             },
             record: Record {
@@ -133,6 +134,7 @@ impl<'a, R: Resumable, S: Storage, O: Observer<R::Event>> Battle<'a, R, S, O> {
                 ..Record::default()
             },
             observer,
+            roles: Vec::new(),
             fresh,
             fresh_heroes,
             is_unsettled: false,
@@ -143,6 +145,13 @@ impl<'a, R: Resumable, S: Storage, O: Observer<R::Event>> Battle<'a, R, S, O> {
             is_detailed: purpose == Purpose::Details,
         });
         battle.index.cells.lay(map);
+        battle.adopt(&matchup.plan);
         battle
+    }
+
+    /// Plays its next battles by this plan.
+    pub fn adopt(&mut self, plan: &Plan) {
+        self.roles = self.matchup.roles_under(plan);
+        self.fresh.iter_mut().for_each(|piece| piece.take_role(&self.roles[piece.unit as usize], self.matchup));
     }
 }

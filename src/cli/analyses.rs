@@ -5,6 +5,7 @@ use super::folder::Folder;
 use super::progress::watched;
 use super::session::Session;
 use crate::analysis::{self, Options, Run, Study, Variant};
+use crate::battle::Purpose;
 use crate::input::Problems;
 use crate::report::{self, battle_header, battle_row};
 use crate::{Error, Scenario};
@@ -26,8 +27,10 @@ pub fn run(args: &args::Run) -> Result<(), Error> {
     let session = Session::new([&scenario], &options, &args.output);
     let mut folder = session.prepare_folder::<Run>(args.per_battle.then_some(BATTLES_FILE))?;
     let (run, study, exhibits) = watched(&options, || -> Result<_, Error> {
-        let play = if folder.is_some() { analysis::run_with_details } else { analysis::run };
-        let run = play(&scenario, &options)?;
+        let purpose = if folder.is_some() { Purpose::Details } else { Purpose::Results };
+        options.count()?;
+        let mut run = analysis::run_game(&scenario, options.ready(&scenario)?, &options, purpose)?;
+        run.look_for_better_play(&options)?;
         let study = args.full.then(|| analysis::study(&scenario, &options)).transpose()?;
         let Some(folder) = &mut folder else { return Ok((run, study, Vec::new())) };
         if args.per_battle {
@@ -63,9 +66,14 @@ pub fn sweep(args: &args::Sweep) -> Result<(), Error> {
     Session::new([&scenario], &options, &args.output).conduct(|| analysis::sweep(&scenario, &args.vary, &options))
 }
 
-pub fn weights(args: &args::Weights) -> Result<(), Error> {
+pub fn weights(args: &args::Analysis) -> Result<(), Error> {
     let (scenario, options) = (args.input.load(&args.play)?, args.play.options());
     Session::new([&scenario], &options, &args.output).conduct(|| analysis::weights(&scenario, &options))
+}
+
+pub fn plan(args: &args::Analysis) -> Result<(), Error> {
+    let (scenario, options) = (args.input.load(&args.play)?, args.play.options());
+    Session::new([&scenario], &options, &args.output).conduct(|| analysis::plan(&scenario, &options))
 }
 
 pub fn compare(args: &args::Compare) -> Result<(), Error> {

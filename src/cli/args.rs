@@ -41,7 +41,9 @@ pub enum Command {
     /// Is this variant really different?
     Compare(Compare),
     /// Which stat matters most?
-    Weights(Weights),
+    Weights(Analysis),
+    /// How should I run this side, and what will clever players do to it?
+    Plan(Analysis),
     /// What is each unit type worth, and which is mispriced?
     Roster(Roster),
     /// Do they survive the whole war?
@@ -113,7 +115,7 @@ pub struct Input {
 pub struct Run {
     #[command(flatten)]
     pub input: Input,
-    /// Add every pairing of tactics, the stat weights, and the smallest changes that would make it fair
+    /// Add every pairing of tactics, the best plans, the stat weights, and the smallest changes that would make it fair
     #[arg(long)]
     pub full: bool,
     /// Also write battles.csv, with a row for each battle
@@ -225,7 +227,7 @@ pub struct Compare {
 }
 
 #[derive(Args)]
-pub struct Weights {
+pub struct Analysis {
     #[command(flatten)]
     pub input: Input,
     #[command(flatten)]

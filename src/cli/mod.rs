@@ -49,6 +49,7 @@ fn dispatch(command: Command) -> Result<(), Error> {
         Command::Balance(args) => analyses::balance(&args),
         Command::Sweep(args) => analyses::sweep(&args),
         Command::Compare(args) => analyses::compare(&args),
+        Command::Plan(args) => analyses::plan(&args),
         Command::Weights(args) => analyses::weights(&args),
         Command::Roster(args) => analyses::roster(&args),
         Command::Campaign(args) => analyses::campaign(&args),

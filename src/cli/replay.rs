@@ -7,12 +7,12 @@ use serde_json::{Value, json};
 use super::new_file::write_new;
 use super::progress::watched;
 use super::{args, note, print, print_json, scenarios, warn};
-use crate::analysis::{self, Example, Options, Provenance, Replay};
+use crate::analysis::{self, Example, Options, Provenance, Replay, Sides};
 use crate::input::{Node, Place, Problem, Read};
 use crate::report::{self, Scene};
 use crate::rules::Game;
 use crate::words::plural;
-use crate::{Encounter, Error, Scenario};
+use crate::{Encounter, Error, Scenario, planner};
 
 pub fn replay(args: &args::Replay) -> Result<(), Error> {
     if args.later_battles.is_empty() { battle(args) } else { campaign(args) }
@@ -23,17 +23,18 @@ fn battle(args: &args::Replay) -> Result<(), Error> {
     let Some(number) = battle_number(&args.battle, &scenario, &options)? else {
         return print("There is no upset to show: the underdog won none of these battles. Try more with -n.\n");
     };
-    let game = scenario.compile()?;
+    let game = watched(&options, || options.ready(&scenario))?;
     let mut told =
         Told::new(&scenario, &*game, [options.seed, number], Replay::new(&*game, options.seed, number, None));
     if let Some(round) = args.stop_at {
         told.stop_at(round)?;
     }
-    if let Some((path, round)) = args.save.as_deref().zip(args.stop_at) {
-        save(&scenario, [options.seed, number], round, path)?;
-    }
+    let (json, text) = (args.view.json.then(|| told.json()), told.text(args.map));
     warn(&Provenance::new(&scenario, &*game, options.seed, 1).warnings);
-    if args.view.json { print_json(&told.json()) } else { print(&told.text(args.map)) }
+    if let Some((path, round)) = args.save.as_deref().zip(args.stop_at) {
+        save(&Encounter::of_game(scenario, game), [options.seed, number], round, path)?;
+    }
+    json.map_or_else(|| print(&text), |json| print_json(&json))
 }
 
 fn campaign(args: &args::Replay) -> Result<(), Error> {
@@ -42,8 +43,9 @@ fn campaign(args: &args::Replay) -> Result<(), Error> {
         Problem::at(&Place::whole("--battle", &args.battle), "a campaign is replayed by its number")
             .help("give one such as --battle 3; the first is 1")
     })?;
+    let options = play.options();
     let scenarios = scenarios::load_campaign([&input.scenario].into_iter().chain(&args.later_battles), &play.set)?;
-    let (games, replays) = analysis::replay_campaign(&scenarios, play.seed, number)?;
+    let (games, replays) = watched(&options, || analysis::replay_campaign(&scenarios, number, &options))?;
     let stages = scenarios.iter().zip(&games).zip(replays);
     let told = stages.map(|((scenario, game), replay)| Told::new(scenario, &**game, [play.seed, number], replay));
     if *json {
@@ -63,8 +65,7 @@ fn battle_number(typed: &str, scenario: &Scenario, options: &Options) -> Result<
     watched(options, || analysis::run(scenario, options)?.find_example(kind, options))
 }
 
-fn save(scenario: &Scenario, [seed, number]: [u64; 2], round: i32, path: &Path) -> Result<(), Error> {
-    let encounter = Encounter::new(scenario)?;
+fn save(encounter: &Encounter, [seed, number]: [u64; 2], round: i32, path: &Path) -> Result<(), Error> {
     write_new(path, encounter.position(seed, number, round).expect("the battle came to that round").to_toml())?;
     let name = path.display().to_string();
     note(&format!("Wrote {name}. For the odds from there: evenfield run {}", report::shell_word(&name)));
@@ -115,6 +116,7 @@ impl<'a> Told<'a> {
         let [attacker, defender] = record.casualties(matchup);
         json!({
             "scenario": matchup.name,
+            "played": Sides::from_fn(|side| planner::sentence(matchup, side)),
             "battle": number,
             "seed": seed,
             "outcome": record.outcome.to_string(),

@@ -10,11 +10,17 @@ use crate::analysis::Provenance;
 use crate::input::{Problem, read_bytes};
 use crate::report::{self, plain};
 use crate::rules::{StatBlock, System};
+use crate::scenario::Tactics;
 use crate::words::plural;
 
 pub fn check(args: &args::Check) -> Result<(), Error> {
     let scenario = args.input.load(&args.play)?;
-    let game = scenario.compile()?;
+    let (mut game, options) = (scenario.compile()?, args.play.options());
+    // A cunning side's plan may change where its units start.
+    let matchup = game.matchup();
+    if matchup.entries.iter().any(|entry| entry.role.tactics == Tactics::Cunning && !entry.site_parts.is_empty()) {
+        game = super::progress::watched(&options, || options.ready(&scenario))?;
+    }
     let mut basis = Provenance::new(&scenario, &*game, args.play.seed, 0);
     if args.input.variant.is_none() {
         basis.check_variants(&scenario)?;
@@ -22,6 +28,7 @@ pub fn check(args: &args::Check) -> Result<(), Error> {
     if args.json {
         let mut all = json!(basis);
         all["cards"] = report::cards(&*game).into_iter().map(card_json).collect();
+        all.as_object_mut().map(|all| ["played", "plans"].map(|key| all.remove(key)));
         all["force_rating"] = json!(game.rule_of_thumb());
         print_json(&all)?;
     } else {

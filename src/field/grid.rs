@@ -3,6 +3,7 @@
 use std::hint::select_unpredictable;
 
 use super::{Cell, Edge, Map, Pos};
+use crate::dice::{member, one_of};
 
 const fn pos(x: i32, y: i32) -> Pos {
     Pos::new(x, y)
@@ -179,6 +180,24 @@ impl Tiling {
     #[inline(always)]
     pub fn turns(self, facing: u32, set: u8) -> i32 {
         if self == Self::Hex { TURNS[facing as usize % 8][usize::from(set & 63)].into() } else { 0 }
+    }
+
+    /// The cell in one of a set of directions, drawn by `noise`.
+    #[inline(always)]
+    pub fn one_neighbour(self, from: Pos, directions: u8, noise: u64) -> Pos {
+        // Most turns wait on this, and one lookup is quicker than two.
+        static SQUARE_STEPS: [[Pos; 16]; 16] = {
+            let (mut table, mut entry) = ([[Pos::HERE; 16]; 16], 12);
+            while entry < 16 * 12 {
+                table[entry / 12][entry % 12] = Tiling::Square.directions()[member((entry / 12) as u8, entry % 12)];
+                entry += 1;
+            }
+            table
+        };
+        from + match self {
+            Self::Square => SQUARE_STEPS[usize::from(directions) % 16][(((noise >> 32) * 12) >> 32) as usize],
+            Self::Hex => self.step(one_of(directions, noise)),
+        }
     }
 
     /// The least movement, turning included, that takes a unit over open ground to `post`, facing `target`.

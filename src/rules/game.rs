@@ -2,7 +2,7 @@
 
 use super::{Event, RuleOfThumb, RuleSystem, StatBlock, Transcript, UnusedFields};
 use crate::battle::{
-    self, Battle, Carry, Matchup, Observer, Profile, Purpose, Record, Rules, Silent, State, Token, Verdict,
+    self, Battle, Carry, Matchup, Observer, Plan, Profile, Purpose, Record, Rules, Silent, State, Token, Verdict,
 };
 use crate::dice::Streams;
 use crate::field::{Fixed, Heap, Storage};
@@ -12,6 +12,8 @@ use crate::scenario::Setup;
 /// A matchup that is ready to play. It never changes, so every thread shares one.
 pub trait Game: Send + Sync {
     fn matchup(&self) -> &Matchup;
+
+    fn follow(&mut self, plan: Plan);
 
     /// A table for one thread to play on.
     fn simulator(&self, purpose: Purpose) -> Box<dyn Simulator + '_>;
@@ -65,6 +67,12 @@ pub trait Game: Send + Sync {
 
 pub trait Simulator: Send {
     fn play(&mut self, seed: u64, number: u64, carry: Option<&Carry>) -> &Record;
+
+    /// Plays its next battles by another plan than the game's.
+    fn adopt(&mut self, plan: &Plan);
+
+    /// Plays a battle, but calls it a stalemate as soon as it has come to a standstill.
+    fn try_out(&mut self, seed: u64, number: u64) -> &Record;
 
     /// The battle last played.
     fn record(&self) -> &Record;
@@ -133,6 +141,7 @@ where
         count: setup.entries[entry].count().unwrap_or(1),
         largest: i32::MAX / 2,
         flies: true,
+        deeds: crate::scenario::Preference::ALL.to_vec(),
         ..Profile::default()
     };
     let profiles = (0..setup.entries.len())
@@ -161,6 +170,10 @@ where
 {
     fn matchup(&self) -> &Matchup {
         &self.matchup
+    }
+
+    fn follow(&mut self, plan: Plan) {
+        self.matchup.plan = plan;
     }
 
     fn simulator(&self, purpose: Purpose) -> Box<dyn Simulator + '_> {
@@ -237,8 +250,9 @@ where
     }
 
     fn signature(&self) -> String {
-        let Matchup { map, zones, gates, lines, max_rounds, armies, entries, units, groups, now, .. } = &self.matchup;
-        let field = (map, zones, gates, lines, max_rounds);
+        let Matchup { map, zones, gates, lines, max_rounds, armies, entries, units, groups, now, roles, .. } =
+            &self.matchup;
+        let field = (map, zones, gates, lines, max_rounds, roles);
         format!("{:?}", (&self.rules, field, armies, entries, units, groups, now.as_ref().map(|now| &now.written)))
     }
 
@@ -250,6 +264,14 @@ where
 impl<B: RuleSystem, S: Storage, O: Observer<B::Event> + Send> Simulator for Battle<'_, B, S, O> {
     fn play(&mut self, seed: u64, number: u64, carry: Option<&Carry>) -> &Record {
         Battle::play(self, seed, number, carry)
+    }
+
+    fn adopt(&mut self, plan: &Plan) {
+        Battle::adopt(self, plan);
+    }
+
+    fn try_out(&mut self, seed: u64, number: u64) -> &Record {
+        Battle::try_out(self, seed, number)
     }
 
     fn record(&self) -> &Record {

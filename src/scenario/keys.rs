@@ -85,6 +85,8 @@ record! {
         name: Option<String>,
         /// How well it is played.
         tactics: Tactics = "sensible",
+        /// Whether it makes a plan for the orders, targets and preferences that are left open.
+        plans: bool = "true",
         /// The edge that it comes from and flees to.
         home: Option<At<Edge>>,
         /// The orders of those of its units that have none of their own.
@@ -146,6 +148,10 @@ record! {
         orders: Option<At<Either<Stance, OrderKeys>>>,
         /// Whom it attacks: nearest, weakest, strongest, random or an enemy's name.
         target: Option<At<Target>>,
+        /// The action that it takes whenever that has a target, and the distance that it fights from.
+        prefers: Option<At<Preference>>,
+        /// The orders and target of single copies, by their numbers.
+        copy: Named<CopyKeys>,
         /// The round in which it arrives: a number, dice, or { taken = "ZONE" }.
         arrives: Option<At<Either<Dice, Trigger>>>,
         /// Its units come in this many equal parts.
@@ -162,6 +168,15 @@ record! {
         notes: Option<String>,
         /// What the creature can do that these fields leave out; reports list it.
         not_modelled: List<String>,
+    }
+}
+
+record! {
+    pub struct CopyKeys {
+        /// What this copy sets out to do.
+        orders: Option<At<Either<Stance, OrderKeys>>>,
+        /// Whom this copy attacks.
+        target: Option<At<Target>>,
     }
 }
 
@@ -205,6 +220,22 @@ choice! {
     pub enum Stance as "orders" {
         Advance = "advance",
         Hold = "hold",
+        Wait = "wait",
+        Skirmish = "skirmish",
+        KeepBack = "keep back",
+    }
+}
+
+choice! {
+    /// A kind of action. `attack` is any weapon.
+    pub enum Preference as "action" {
+        Attack = "attack",
+        Melee = "melee",
+        Ranged = "ranged",
+        Magic = "magic",
+        Fear = "fear",
+        Breath = "breath",
+        Heal = "heal",
     }
 }
 

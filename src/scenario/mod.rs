@@ -5,6 +5,7 @@ mod document;
 mod ground;
 mod keys;
 mod now;
+mod orders;
 mod path;
 mod setup;
 mod walk;

@@ -20,6 +20,8 @@ record! {
         opens: Named<Whole<1, 10_001>>,
         /// The sides that have begun to withdraw.
         withdrawing: List<SideName>,
+        /// The plans that the sides are following; they plan afresh if it is left out.
+        plan: Option<List<String>>,
         /// What a saved position remembers of the rounds before it.
         history: Option<HistoryKeys>,
     }
@@ -67,7 +69,7 @@ record! {
         has_routed: bool = "false",
         /// It has reached its `breaks_at`, and cannot rally.
         broken: bool = "false",
-        /// It has no orders, and holds the fortification that it started in.
+        /// It started in a fortification, which it holds unless it has orders.
         holds_fort: Option<bool>,
         /// Its place in the order in which its side acts.
         acts: Option<Whole<1, 1_000_000>>,
@@ -92,8 +94,10 @@ record! {
         foe: Option<At<String>>,
         /// The last round for which that choice holds.
         until: Whole<0, 20_000> = "0",
-        /// The directions in which enemies stood next to it when it chose, as bits.
-        adjacent: Whole<0, 63> = "0",
+        /// A digest of where the enemies near it stood when it chose.
+        surroundings: Whole<0, 255> = "0",
+        /// It was told to wait, and the enemy has come.
+        roused: bool = "false",
     }
 }
 

@@ -175,14 +175,20 @@ impl Scenario {
         }
     }
 
-    /// A member of a table of the GM's own names. Only the last step of a path may make a new one.
+    /// A member of a table of the GM's own names. Only the last step of a path may make a new one, except where
+    /// the names stand for copies, units or heroes that there are already, and are checked against those.
     fn descend_by_name(&self, from: &Address, name: &str, is_last: bool, place: &Place) -> Result<Address, Problem> {
         let is_types = from.is(&self.top("types"));
         let written = self.lookup(&from.steps).map_or(&[][..], Node::entries);
         let from_rosters = if is_types { &self.roster[..] } else { &[] };
+        let is_about_others = match &from.steps[..] {
+            [Step::Key(section), _] => section == "now",
+            [.., Step::Key(field)] => field == "copy",
+            _ => false,
+        };
         match find(written, name).or_else(|| find(from_rosters, name)) {
             Some((key, _)) => Ok(from.member(Step::Key(key.name.clone()))),
-            None if is_last => Ok(from.member(Step::Key(name.into()))),
+            None if is_last || is_about_others => Ok(from.member(Step::Key(name.into()))),
             None => Err(unknown(name, written.iter().chain(from_rosters).map(|(key, _)| key.name.as_str()), place)),
         }
     }

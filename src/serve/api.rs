@@ -43,13 +43,20 @@ pub struct Api {
     text: String,
     rosters: HashMap<String, Vec<u8>>,
     jobs: Jobs,
+    last_plan: std::sync::Mutex<crate::battle::Plan>,
 }
 
 impl Api {
     pub fn new(scenario: Option<&Path>) -> Result<Self, Problems> {
         let Some(path) = scenario else {
             let (file, text) = ("battle.toml".into(), EXAMPLES[0].into());
-            return Ok(Self { file, text, rosters: HashMap::new(), jobs: Jobs::default() });
+            return Ok(Self {
+                file,
+                text,
+                rosters: HashMap::new(),
+                jobs: Jobs::default(),
+                last_plan: Default::default(),
+            });
         };
         let file = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let text = decode(&file, &read_bytes(path)?)?.replace("\r\n", "\n");
@@ -60,7 +67,7 @@ impl Api {
             rosters.borrow_mut().insert(name.to_owned(), bytes.clone());
             Ok(bytes)
         });
-        Ok(Self { file, text, rosters: rosters.into_inner(), jobs: Jobs::default() })
+        Ok(Self { file, text, rosters: rosters.into_inner(), jobs: Jobs::default(), last_plan: Default::default() })
     }
 
     pub fn call(&self, call: &str, query: &str, body: &[u8]) -> Result<Value, Failure> {
@@ -76,7 +83,8 @@ impl Api {
             ("start", _) => self.start(),
             ("check", None) => Ok(self.check(&question.text)),
             ("check", Some(edit)) => Ok(self.check(&edit.apply(self.parse(&question.text)?)?)),
-            ("run", _) => self.play(&question, |scenario, options| playing::run(scenario, question.shown, options)),
+            ("run", _) => self
+                .play(&question, |scenario, options| playing::run(scenario, question.shown, &self.last_plan, options)),
             ("report", _) => self.play(&question, |scenario, options| playing::report(scenario, &options)),
             ("balance", _) => {
                 self.play(&question, |scenario, options| playing::balance(scenario, &question.path, &options))

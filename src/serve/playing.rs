@@ -1,11 +1,15 @@
 //! The calls that play battles.
 
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
 use crate::analysis::{self, Length, Options};
+use crate::battle::{Plan, Purpose};
+use crate::planner::Start;
 use crate::report::{self, Findings, Origin, shell_word};
+use crate::rules::Game;
 use crate::{Error, Scenario};
 
 pub const MOST_BATTLES: u64 = 100_000;
@@ -18,26 +22,39 @@ const REFINEMENT: u64 = 10;
 
 /// The odds, and the findings to show beside the forms. If the page has `shown` the odds from so many battles, they are
 /// only the next step toward the full answer.
-pub fn run(scenario: &Scenario, shown: Option<u64>, mut options: Options) -> Result<Value, Error> {
-    let wanted = options.count()?;
+/// Those steps keep the `last_plan`, so that they follow a slider at once; the full answer plans as `run` does.
+pub fn run(
+    scenario: &Scenario,
+    shown: Option<u64>,
+    last_plan: &Mutex<Plan>,
+    mut options: Options,
+) -> Result<Value, Error> {
+    let (wanted, kept) = (options.count()?, last_plan.lock().expect("no thread panics").clone());
+    let rough = options.planned(scenario, scenario.compile()?, Start::Keep(&kept))?;
     options.length = Length::Battles(match shown {
-        Some(0) => affordable(scenario, &options)?.min(wanted),
+        Some(0) => affordable(&*rough, &options)?.min(wanted.div_ceil(2)),
         Some(shown) if shown <= wanted / REFINEMENT / REFINEMENT => shown * REFINEMENT,
         _ => wanted,
     });
-    let run = analysis::run_with_details(scenario, &options)?;
+    let is_final = options.count()? == wanted;
+    let game = if is_final { options.ready(scenario)? } else { rough };
+    if is_final {
+        last_plan.lock().expect("no thread panics").clone_from(&game.matchup().plan);
+    }
+    let run = analysis::run_game(scenario, game, &options, Purpose::Details)?;
     Ok(json!({
         "outcomes": run.outcomes,
         "armies": run.basis.armies,
         "battles": run.basis.battles,
-        "final": run.basis.battles == wanted,
+        "final": is_final,
         "html": report::live(&run).html_fragment(),
     }))
 }
 
 /// The whole page, to download.
 pub fn report(scenario: &Scenario, options: &Options) -> Result<Value, Error> {
-    let run = analysis::run_with_details(scenario, options)?;
+    let mut run = analysis::run_game(scenario, options.ready(scenario)?, options, Purpose::Details)?;
+    run.look_for_better_play(options)?;
     let report = report::run(&run, &origin(scenario, options)?, run.exhibits(options)?, None);
     Ok(json!({ "html": report.html() }))
 }
@@ -55,11 +72,11 @@ fn origin(scenario: &Scenario, options: &Options) -> Result<Origin, Error> {
 }
 
 /// How many battles a rough answer has time for.
-fn affordable(scenario: &Scenario, options: &Options) -> Result<u64, Error> {
-    let (game, mut battles) = (scenario.compile()?, 2);
+fn affordable(game: &dyn Game, options: &Options) -> Result<u64, Error> {
+    let mut battles = 2;
     loop {
         let start = Instant::now();
-        options.batch(&*game).outcomes(1..battles + 1)?;
+        options.batch(game).outcomes(1..battles + 1)?;
         let taken = start.elapsed();
         if taken > TRIAL || battles > MOST_BATTLES {
             return Ok(((battles as f64 * ROUGH.div_duration_f64(taken)) as u64).max(FEWEST_BATTLES));

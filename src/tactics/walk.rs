@@ -1,14 +1,12 @@
-//! Moving from cell to cell: downhill toward a goal, or to the best cell within reach.
+//! Moving from cell to cell: downhill toward a goal, or to every cell within reach.
 
-use std::cmp::Reverse;
-use std::collections::hash_map::Entry;
-use std::collections::{BinaryHeap, HashMap};
 use std::hint::select_unpredictable;
 
 use super::Fighting;
-use crate::battle::{Battle, Gait, Observer, Occupant, SharedEvent, Status, Visit};
+use super::policy::Policy;
+use crate::battle::{Battle, Observer, Occupant, Status, Visit};
 use crate::dice::one_of;
-use crate::field::{Cell, Flood, KIND_SLOTS, Pos, Slope, Storage, Tiling, UNREACHABLE};
+use crate::field::{Flood, KIND_SLOTS, Pos, Slope, Storage, Tiling, UNREACHABLE};
 
 /// Where a move ends, and what it costs.
 #[derive(Clone, Copy, Debug)]
@@ -21,7 +19,7 @@ pub struct Way {
 impl Way {
     /// This way if it `is_wanted`, and else the other, with no branch.
     #[inline(always)]
-    pub(super) fn or(self, is_wanted: bool, other: Self) -> Self {
+    pub fn or(self, is_wanted: bool, other: Self) -> Self {
         Self {
             pos: select_unpredictable(is_wanted, self.pos, other.pos),
             facing: select_unpredictable(is_wanted, self.facing, other.facing),
@@ -74,69 +72,55 @@ pub(super) struct Walk {
     pub end: Way,
 }
 
-impl<'a, R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'a, R, S, O> {
+impl<'a, R: Fighting, S: Storage, O: Observer<R::Event>> Policy<'_, 'a, R, S, O> {
     #[inline(always)]
-    pub fn stay(&self, id: usize) -> Way {
-        Way { pos: self.state.pieces[id].pos, facing: self.state.pieces[id].facing, spent: 0 }
+    pub fn stay(&self) -> Way {
+        Way { pos: self.piece.pos, facing: self.piece.facing, spent: 0 }
     }
 
     #[inline(always)]
-    pub(super) fn legs(&self, id: usize) -> Legs<'a> {
-        let piece = &self.state.pieces[id];
+    pub fn legs(&self) -> Legs<'a> {
+        let piece = self.piece;
         Legs {
             blockers: Occupant::standing(piece.enemy())
                 | Occupant::BORDER
                 | if piece.flies { 0 } else { Occupant::WALL },
-            entry_costs: &self.matchup.entries[piece.entry as usize].entry_costs,
+            entry_costs: &self.battle.matchup.entries[piece.entry as usize].entry_costs,
             pays_to_turn: R::TILING == Tiling::Hex && piece.status == Status::Standing,
         }
     }
 
     #[inline(always)]
-    pub(super) fn entry_cost(&self, legs: Legs<'_>, from: Pos, step: Pos) -> i32 {
-        legs.entry_costs[self.index.cells.kind_beside(from, step)].into()
+    pub fn entry_cost(&self, legs: Legs<'_>, from: Pos, step: Pos) -> i32 {
+        legs.entry_costs[self.battle.index.cells.kind_beside(from, step)].into()
     }
 
     #[inline(always)]
-    pub(super) fn height(&self, heights: Heights<'_>, pos: Pos) -> i32 {
+    pub fn height(&self, heights: Heights<'_>, pos: Pos) -> i32 {
         match heights {
             Heights::Straight(goal) => R::TILING.distance(pos, goal),
-            Heights::Route(slope) => slope.at(self.matchup.map.index(pos)),
+            Heights::Route(slope) => slope.at(self.battle.matchup.map.index(pos)),
         }
     }
 
     /// The way to a cell. If a closed gate bars it, this is the way to that gate.
     #[inline(always)]
-    pub(super) fn heights_to(&self, id: usize, goal: Pos) -> Heights<'a> {
-        let (matchup, piece) = (self.matchup, &self.state.pieces[id]);
+    pub fn heights_to(&self, goal: Pos) -> Heights<'a> {
+        let (matchup, piece) = (self.battle.matchup, self.piece);
         if !matchup.map.has_obstacles || piece.flies {
             return Heights::Straight(goal);
         }
-        self.route(piece.pos, goal).map_or(Heights::Straight(goal), Heights::Route)
-    }
-
-    #[inline(always)]
-    pub(super) fn route(&self, from: Pos, goal: Pos) -> Option<Slope<'a>> {
-        let matchup = self.matchup;
-        matchup
-            .by_land(self.index.open_gates)
-            .toward(&matchup.map, from, goal)
-            .or_else(|| self.route_to_gate(from, goal))
-    }
-
-    #[cold]
-    fn route_to_gate(&self, from: Pos, goal: Pos) -> Option<Slope<'a>> {
-        self.matchup.by_land_at_last().toward(&self.matchup.map, from, goal)
+        self.battle.route(piece.pos, goal).map_or(Heights::Straight(goal), Heights::Route)
     }
 
     #[inline]
-    pub(super) fn heights_to_zone(&self, id: usize, zone: usize) -> Heights<'a> {
-        let (matchup, piece) = (self.matchup, &self.state.pieces[id]);
+    pub fn heights_to_zone(&self, zone: usize) -> Heights<'a> {
+        let (matchup, piece) = (self.battle.matchup, self.piece);
         if !matchup.map.has_obstacles || piece.flies {
             return Heights::Route(Slope::Everywhere(matchup.flight_to(zone)));
         }
         let cells = &matchup.zones[zone].cells;
-        let now = matchup.by_land(self.index.open_gates).to_zone(&matchup.map, zone, cells);
+        let now = matchup.by_land(self.battle.index.open_gates).to_zone(&matchup.map, zone, cells);
         let is_open = now.heights[matchup.map.index(piece.pos)] < UNREACHABLE;
         let costs = if is_open { now } else { matchup.by_land_at_last().to_zone(&matchup.map, zone, cells) };
         Heights::Route(Slope::Everywhere(costs))
@@ -145,52 +129,53 @@ impl<'a, R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'a, R, S, O> {
     /// Walks toward a cell, until it is in a free one at most `within` from it and in sight of it. No standing enemy
     /// is less than `nearest` from the unit.
     #[inline(always)]
-    pub(super) fn close_on(&mut self, id: usize, budget: Budget, (goal, within): (Pos, i32), nearest: i32) -> Way {
-        let is_open = !self.matchup.map.has_obstacles;
-        match is_open.then(|| self.stride(id, budget.points(), (goal, within), nearest)).flatten() {
+    pub fn close_on(&mut self, budget: Budget, (goal, within): (Pos, i32), nearest: i32) -> Way {
+        let is_open = !self.battle.matchup.map.has_obstacles;
+        match is_open.then(|| self.stride(budget.points(), (goal, within), nearest)).flatten() {
             Some(way) => way,
-            None => self.approach(id, budget, goal, within),
+            None => self.approach(budget, goal, within),
         }
     }
 
     /// The same, step by step.
     #[inline(never)]
-    pub(super) fn approach(&mut self, id: usize, budget: Budget, goal: Pos, within: i32) -> Way {
-        if self.matchup.map.has_obstacles {
-            self.descend_until(id, budget, self.heights_to(id, goal), Some((goal, within))).rest
+    pub fn approach(&mut self, budget: Budget, goal: Pos, within: i32) -> Way {
+        if self.battle.matchup.map.has_obstacles {
+            self.descend_until(budget, self.heights_to(goal), Some((goal, within))).rest
         } else {
-            self.walk_straight(id, budget.points(), R::TILING.course(self.state.pieces[id].pos, goal), within).rest
+            self.walk_straight(budget.points(), R::TILING.course(self.piece.pos, goal), within).rest
         }
     }
 
     /// Walks downhill as far as the budget goes.
     #[inline(always)]
-    pub(super) fn descend(&mut self, id: usize, budget: Budget, heights: Heights<'_>) -> Walk {
-        self.descend_until(id, budget, heights, None)
+    pub fn descend(&mut self, budget: Budget, heights: Heights<'_>) -> Walk {
+        self.descend_until(budget, heights, None)
     }
 
     /// The same, but only until it is within some range of a cell.
     #[inline(never)]
-    fn descend_until(&mut self, id: usize, budget: Budget, heights: Heights<'_>, stop: Option<(Pos, i32)>) -> Walk {
-        let arrived = |battle: &Self, pos: Pos| stop.is_some_and(|(goal, range)| battle.in_range(pos, goal, range));
+    fn descend_until(&mut self, budget: Budget, heights: Heights<'_>, stop: Option<(Pos, i32)>) -> Walk {
+        let arrived =
+            |policy: &Self, pos: Pos| stop.is_some_and(|(goal, range)| policy.battle.in_range(pos, goal, range));
         let Heights::Route(Slope::Everywhere(flood)) = heights else {
-            let height = |battle: &Self, pos: Pos, step: Pos| battle.height(heights, pos + step);
-            return self.descend_by(id, self.stay(id), budget, height, arrived);
+            let height = |policy: &Self, pos: Pos, step: Pos| policy.height(heights, pos + step);
+            return self.descend_by(self.stay(), budget, height, arrived);
         };
-        if R::TILING == Tiling::Square && !self.matchup.map.has_rough_ground {
-            return self.follow(id, budget.points(), flood, arrived);
+        if R::TILING == Tiling::Square && !self.battle.matchup.map.has_rough_ground {
+            return self.follow(budget.points(), flood, arrived);
         }
         // While the cheapest way is free, there is nothing to weigh.
-        let (map, legs, mut way) = (&self.matchup.map, self.legs(id), self.stay(id));
+        let (map, legs, mut way) = (&self.battle.matchup.map, self.legs(), self.stay());
         loop {
             let ahead = if legs.pays_to_turn { 1 << way.facing } else { u8::MAX };
-            let options = flood.ways[map.index(way.pos)] & self.free_around(way.pos) & ahead;
-            let direction = one_of(options, self.dice.tie_rng.bits());
+            let options = flood.ways[map.index(way.pos)] & self.battle.free_around(way.pos) & ahead;
+            let direction = one_of(options, self.rng.bits());
             let pos = way.pos + R::TILING.step(direction);
             let spent = way.spent + self.entry_cost(legs, pos, Pos::HERE);
             if (options == 0) | (spent > budget.points()) {
                 let height = |_: &Self, pos: Pos, step: Pos| flood.heights[map.index_beside(pos, step)];
-                return self.descend_by(id, way, budget, height, arrived);
+                return self.descend_by(way, budget, height, arrived);
             }
             way = Way { pos, facing: direction as u32, spent };
             if spent == budget.points() || arrived(self, pos) {
@@ -199,16 +184,17 @@ impl<'a, R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'a, R, S, O> {
         }
     }
 
-    /// [`Battle::descend_by`] where every step costs the same, so that every step downhill is a cheapest one.
+    /// [`Policy::descend_by`] where every step costs the same, so that every step downhill is a cheapest one.
     #[inline(always)]
-    fn follow(&mut self, id: usize, points: i32, flood: &Flood, arrived: impl Fn(&Self, Pos) -> bool) -> Walk {
-        let (map, legs, enemy) = (&self.matchup.map, self.legs(id), self.state.pieces[id].enemy());
-        let mut walk = Walk { rest: self.stay(id), end: self.stay(id) };
+    fn follow(&mut self, points: i32, flood: &Flood, arrived: impl Fn(&Self, Pos) -> bool) -> Walk {
+        let (map, legs, enemy) = (&self.battle.matchup.map, self.legs(), self.piece.enemy());
+        let mut walk = Walk { rest: self.stay(), end: self.stay() };
         for spent in 1..=points {
-            let downhill = flood.ways[map.index(walk.end.pos)] & !self.standing_around(walk.end.pos, enemy);
-            let free = downhill & self.free_around(walk.end.pos);
-            let pos = self.one_neighbour(walk.end.pos, select_unpredictable(free != 0, free, downhill));
-            if (downhill == 0) | !legs.can_pass(self.at(pos)) {
+            let downhill = flood.ways[map.index(walk.end.pos)] & !self.battle.standing_around(walk.end.pos, enemy);
+            let free = downhill & self.battle.free_around(walk.end.pos);
+            let pos =
+                R::TILING.one_neighbour(walk.end.pos, select_unpredictable(free != 0, free, downhill), self.rng.bits());
+            if (downhill == 0) | !legs.can_pass(self.battle.at(pos)) {
                 break;
             }
             walk.end = Way { pos, spent, ..walk.end };
@@ -223,24 +209,23 @@ impl<'a, R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'a, R, S, O> {
     /// Walks downhill, through friends, until the budget is spent or it has `arrived` in a free cell. `height` is of the
     /// cell one step from another.
     #[inline(always)]
-    pub(super) fn descend_by(
+    pub fn descend_by(
         &mut self,
-        id: usize,
         start: Way,
         budget: Budget,
         height: impl Fn(&Self, Pos, Pos) -> i32,
         arrived: impl Fn(&Self, Pos) -> bool,
     ) -> Walk {
-        let (points, legs) = (budget.points(), self.legs(id));
+        let (points, legs) = (budget.points(), self.legs());
         let mut walk = Walk { rest: start, end: start };
         let mut level = height(self, walk.end.pos, Pos::HERE);
         while walk.end.spent < points {
-            let (here, noise) = (walk.end, self.dice.tie_rng.bits());
+            let (here, noise) = (walk.end, self.rng.bits());
             let is_first_of_whole = matches!(budget, Budget::WholeMove(_)) & (here.spent == 0);
             // The step to take has the least key: its total cost, noise to break ties, its own cost and its direction.
             let mut least = u64::MAX;
             for (direction, &step) in R::TILING.directions().iter().enumerate() {
-                let (lower, occupant) = (height(self, here.pos, step), self.index.cells.beside(here.pos, step));
+                let (lower, occupant) = (height(self, here.pos, step), self.battle.index.cells.beside(here.pos, step));
                 if lower >= level {
                     continue;
                 }
@@ -257,7 +242,7 @@ impl<'a, R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'a, R, S, O> {
             let (pos, price) = (here.pos + R::TILING.step(least as usize), least as u16 >> 3);
             walk.end = Way { pos, facing: least as u32 % 8, spent: here.spent + i32::from(price) };
             level = height(self, pos, Pos::HERE);
-            if self.at(pos).is_free() {
+            if self.battle.at(pos).is_free() {
                 walk.rest = walk.end;
                 if arrived(self, pos) {
                     break;
@@ -267,54 +252,44 @@ impl<'a, R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'a, R, S, O> {
         walk
     }
 
-    /// Of the cells that a unit can reach with `points`, its own included, the one that `rank` puts highest.
-    /// `rank` gives `None` for a cell that will not do, and may attach something to one that will.
-    pub fn best_cell<T>(
-        &mut self,
-        id: usize,
-        points: i32,
-        mut rank: impl FnMut(&mut Self, Way) -> Option<(u64, T)>,
-    ) -> Option<(Way, T)> {
-        let (legs, start) = (self.legs(id), self.stay(id));
-        let steps = self.shuffled_steps();
-        self.workspace.search.restart();
-        self.workspace.search.offer(
-            self.matchup.map.index(start.pos),
+    /// Visits each free cell that the unit can reach with `points`, the nearer first.
+    #[inline(always)]
+    pub fn visit_cells(&mut self, points: i32, mut visit: impl FnMut(&Self, Way)) {
+        let (battle, legs, start, steps) = (self.battle, self.legs(), self.stay(), self.shuffled_steps());
+        self.search.restart();
+        self.search.offer(
+            battle.matchup.map.index(start.pos),
             Visit { facing: start.facing, ..Visit::at(start.pos, 0) },
             true,
         );
-        let (mut best, mut next) = (None::<(u64, Way, T)>, 0);
-        while let Some(&Visit { pos, facing, spent, .. }) = self.workspace.search.visits().get(next) {
-            let way = Way { pos, facing, spent };
-            if (next == 0 || self.at(pos).is_free())
-                && let Some((rank, found)) = rank(self, way)
-            {
-                let key = rank << 10 | self.dice.tie_rng.bits() >> 54;
-                best = best.filter(|(highest, ..)| *highest >= key).or(Some((key, way, found)));
-            }
+        let mut next = 0;
+        while let Some(&Visit { pos, facing, spent, .. }) = self.search.visits().get(next) {
             next += 1;
+            if battle.at(pos).is_free() {
+                visit(self, Way { pos, facing, spent });
+            }
             if spent == points {
                 continue;
             }
             for (direction, step) in steps.clone() {
                 let pos = pos + step;
                 let spent = spent + self.entry_cost(legs, pos, Pos::HERE) + R::TILING.turns(facing, 1 << direction);
-                let (visit, is_allowed) = (
+                let is_allowed = (spent <= points) & legs.can_pass(battle.at(pos));
+                self.search.offer(
+                    battle.matchup.map.index(pos),
                     Visit { facing: direction, ..Visit::at(pos, spent) },
-                    (spent <= points) & legs.can_pass(self.at(pos)),
+                    is_allowed,
                 );
-                self.workspace.search.offer(self.matchup.map.index(pos), visit, is_allowed);
             }
         }
-        best.map(|(_, way, found)| (way, found))
     }
 
     /// The directions and their steps, from a random one, clockwise or anticlockwise, so that a search favours no
     /// compass point.
     #[inline(always)]
-    pub(super) fn shuffled_steps(&mut self) -> impl Iterator<Item = (u32, Pos)> + Clone + use<R, S, O> {
+    pub fn shuffled_steps(&mut self) -> impl Iterator<Item = (u32, Pos)> + Clone + use<R, S, O> {
         let count = R::TILING.directions().len();
-        let (first, turn) = (self.dice.tie_rng.below(count), if self.dice.tie_rng.coin() { 1 } else { count - 1 });
+        let (first, turn) = (self.rng.below(count), if self.rng.coin() { 1 } else { count - 1 });
         let steps: [(u32, Pos); 6] = std::array::from_fn(|index| {
             let direction = (first + index * turn) % R::TILING.directions().len();
             (direction as u32, R::TILING.step(direction))
@@ -322,70 +297,33 @@ impl<'a, R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'a, R, S, O> {
         (0..R::TILING.directions().len()).map(move |index| steps[index])
     }
 
-    /// Makes a move. True if the unit left its cell.
+    /// A way that ends by turning toward a cell, as far as is left of `points`.
     #[inline(always)]
-    pub fn go(&mut self, id: usize, way: Way) -> bool {
-        let from = self.state.pieces[id].pos;
-        if way.pos != from {
-            self.shift(id, way.pos);
-            self.emit(|battle| battle.move_event(id, from));
-        }
+    pub fn turned(&mut self, mut way: Way, toward: Pos, points: i32) -> Way {
         if R::TILING == Tiling::Hex {
-            self.state.pieces[id].facing = way.facing;
-        }
-        way.pos != from
-    }
-
-    /// A move that has just been made, with a cheapest path for it.
-    fn move_event(&self, id: usize, from: Pos) -> SharedEvent {
-        let (piece, legs) = (&self.state.pieces[id], self.legs(id));
-        let (mut pending, mut parents) = (BinaryHeap::from([Reverse((0, from, from))]), HashMap::new());
-        while !parents.contains_key(&piece.pos)
-            && let Some(Reverse((spent, pos, parent))) = pending.pop()
-        {
-            if let Entry::Vacant(unknown) = parents.entry(pos) {
-                unknown.insert(parent);
-                let around = R::TILING.directions().iter().map(|&step| pos + step);
-                let passable = around.filter(|&next| legs.can_pass(self.at(next)));
-                pending
-                    .extend(passable.map(|next| Reverse((spent + self.entry_cost(legs, next, Pos::HERE), next, pos))));
+            let wanted = R::TILING.bearing(way.pos, toward);
+            for _ in 0..(points - way.spent).min(R::TILING.turns(way.facing, wanted)) {
+                let (left, right) = ((way.facing + 1) % 6, (way.facing + 5) % 6);
+                let (by_left, by_right) = (R::TILING.turns(left, wanted), R::TILING.turns(right, wanted));
+                way.facing = if by_left < by_right || (by_left == by_right && self.rng.coin()) { left } else { right };
             }
         }
-        let back =
-            std::iter::successors(Some(piece.pos), |pos| (*pos != from).then(|| *parents.get(pos).unwrap_or(&from)));
-        let mut path: Vec<Cell> = back.map(|pos| R::TILING.cell(pos)).collect();
-        path.reverse();
-        let gait = match (piece.is_standing(), piece.flies) {
-            (false, _) => Gait::Run,
-            (true, true) => Gait::Fly,
-            (true, false) => Gait::Walk,
-        };
-        SharedEvent::Moved { unit: id, path, gait }
+        way
     }
+}
 
-    /// Turns a unit toward a cell, as far as `points` allow.
+impl<'a, R: Fighting, S: Storage, O: Observer<R::Event>> Battle<'a, R, S, O> {
     #[inline(always)]
-    pub fn face(&mut self, id: usize, toward: Pos, points: i32) {
-        if R::TILING == Tiling::Hex && points > 0 {
-            let wanted = R::TILING.bearing(self.state.pieces[id].pos, toward);
-            if wanted >> self.state.pieces[id].facing & 1 == 0 {
-                self.turn_toward(id, wanted, points);
-            }
-        }
+    pub(super) fn route(&self, from: Pos, goal: Pos) -> Option<Slope<'a>> {
+        let matchup = self.matchup;
+        matchup
+            .by_land(self.index.open_gates)
+            .toward(&matchup.map, from, goal)
+            .or_else(|| self.route_to_gate(from, goal))
     }
 
-    #[inline(never)]
-    fn turn_toward(&mut self, id: usize, wanted: u8, points: i32) {
-        let before = self.state.pieces[id].facing;
-        let mut facing = before;
-        for _ in 0..points.min(R::TILING.turns(before, wanted)) {
-            let (left, right) = ((facing + 1) % 6, (facing + 5) % 6);
-            let (by_left, by_right) = (R::TILING.turns(left, wanted), R::TILING.turns(right, wanted));
-            facing = if by_left < by_right || (by_left == by_right && self.dice.tie_rng.coin()) { left } else { right };
-        }
-        self.state.pieces[id].facing = facing;
-        if facing != before {
-            self.emit(|_| SharedEvent::Turned { unit: id, facing: crate::field::Facing::ALL[facing as usize] });
-        }
+    #[cold]
+    fn route_to_gate(&self, from: Pos, goal: Pos) -> Option<Slope<'a>> {
+        self.matchup.by_land_at_last().toward(&self.matchup.map, from, goal)
     }
 }

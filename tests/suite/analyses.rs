@@ -39,10 +39,14 @@ fn balance_finds_numbers_percentages_dice_and_choices() {
 
 #[test]
 fn balance_can_aim_at_a_heros_risk() {
-    let answer =
-        evenfield::balance(&example("configs/ford.toml"), Some("Mira.hp=10..400"), Some("Mira.down=20%"), &few())
-            .unwrap()
-            .answer;
+    let answer = evenfield::balance(
+        &example("configs/ford.toml"),
+        Some("Mira.hp=10..400"),
+        Some("Mira.down=20%"),
+        &Options::default(),
+    )
+    .unwrap()
+    .answer;
     assert!(
         answer.reached
             && (example("configs/ford.toml").with(&answer.set).play(5_000).heroes[0].down.unwrap().rate - 0.2).abs()

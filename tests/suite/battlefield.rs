@@ -380,5 +380,8 @@ fn armies_that_are_too_far_apart_are_told_from_those_that_stand_still() {
     let scenario = stage("warband", "map.gap = 900", FOOT, FOOT);
     let warnings = |scenario: &Scenario| scenario.play(5).basis.warnings.join(" ");
     assert_says(&warnings(&scenario), &["cannot meet within `max_rounds`"]);
-    assert_says(&warnings(&scenario.with("attacker.orders=hold; defender.orders=hold")), &["orders to hold or guard"]);
+    assert_says(
+        &warnings(&scenario.with("attacker.orders=hold; defender.orders=hold")),
+        &["orders to hold, guard or keep back"],
+    );
 }

@@ -121,7 +121,7 @@ impl Browser {
 #[test]
 fn a_gm_tunes_an_example_and_downloads_it() {
     in_browser(|browser, desk| async move {
-        let workbench = Workbench::start(&desk, "");
+        let workbench = Workbench::start(&desk, "configs/ford.toml");
         browser.0.goto(&format!("http://{}/", workbench.host)).await.unwrap();
         browser.until("$('text').value").await;
         let before = browser.agrees_with_command(&desk).await;
@@ -148,7 +148,7 @@ fn a_gm_tunes_an_example_and_downloads_it() {
         browser.press("Map and rules").await;
         browser.until("$('map').querySelector('.wide svg').getBoundingClientRect().width > 100").await;
         assert_eq!(
-            browser.download(&desk, "Download scenario", "battle.toml").await,
+            browser.download(&desk, "Download scenario", "ford.toml").await,
             browser.script("$('text').value").await
         );
         assert_says(

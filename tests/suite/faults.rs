@@ -150,7 +150,7 @@ fn the_report_names_tactics_targets_and_idle_abilities() {
     let desk = Desk::new();
     desk.write("a.toml", mirror("warband", "attacker.tactics = 'cunning'; heroes.Idle.hp = 5", "count = 60"));
     let printed = desk.try_run("run a.toml -n 50 --no-files --set D.target=weakest --set A.range=9 --set A.count=500 --set D.abilities=counter --set D.orders=hold");
-    assert_says(&printed.out, &["attacker cunning, defender sensible", "D: weakest", "seed 1"]);
+    assert_says(&printed.out, &["The attacker is cunning", "defender is sensible", "D: weakest", "seed 1"]);
     assert_says(&printed.err, &["D: counter never came into play", "Idle never came into play"]);
 }
 
@@ -222,7 +222,7 @@ fn a_tie_among_a_thousand_favours_neither_entry() {
     let gun = "{ count = 5, attack = 10000, range = 2000, target = 'weakest' }";
     let entry =
         |name: &str| format!("{{ name = '{name}', count = 5, copies = 500, attack = 'none', nature = 'undead' }}");
-    let keys = "max_rounds = 1; attacker.wins_if.slay = { unit = 'X', copies = 1 }";
+    let keys = "max_rounds = 1; attacker.tactics = 'blunt'; attacker.wins_if.slay = { unit = 'X', copies = 1 }";
     assert_rate(stage("warband", keys, gun, &[entry("X"), entry("Y")].join(",")).play(800).outcomes.attacker, 0.5);
 }
 

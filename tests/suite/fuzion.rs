@@ -207,7 +207,8 @@ fn a_charge_strikes_before_melee_needs_a_run_up_and_meets_set_spears() {
 
 #[test]
 fn standing_archers_shoot_before_a_charge_and_moving_ones_after_melee() {
-    let scenario = turn("", SLAYER, DUMMY).with("Slayer.card={ ranged = { damage = 1, range = 50 } }; Dummy.at=H5");
+    let scenario = turn("", SLAYER, DUMMY)
+        .with("Slayer.card={ ranged = { damage = 1, range = 50 } }; Dummy.at=H5; attacker.tactics=blunt");
     assert_says(&scenario.log(1), &["Ranged attacks:"]);
     assert_says(&scenario.with("Slayer.orders=advance; Slayer.at=B5").log(1), &["Ranged attacks after moving:"]);
 }
@@ -303,7 +304,7 @@ fn a_side_withdraws_abandons_the_field_and_is_pursued() {
 #[test]
 fn a_withdrawal_lasts_until_the_units_are_off_and_saves_men() {
     let foot = |copies: u32| format!("{{ count = 34, skill = 4, armor = 6, melee = '3d6', copies = {copies} }}");
-    let to_the_end = stage("fuzion", "", &foot(7), &foot(6));
+    let to_the_end = stage("fuzion", "", &foot(7), &foot(6)).with("attacker.plans=true; defender.plans=true");
     let lost = |scenario: &Scenario| scenario.play(BATTLES).sides.defender.casualties;
     assert!(lost(&to_the_end.with("defender.withdraws_at=25%")).high < lost(&to_the_end).low);
     let far = turn("defender.withdraws_at = '10%'", SLAYER, &[DUMMY.into(), other("Far", "K1")].join(","));

@@ -12,6 +12,7 @@ mod fuzion;
 mod guide;
 mod limits;
 mod movement;
+mod plans;
 mod resuming;
 mod rosters;
 mod server;

@@ -179,7 +179,7 @@ fn an_impossible_position_is_pointed_at() {
         let text = text("warband", &keys, &leader, POST);
         let problems = Scenario::parse("test.toml", &text).and_then(|scenario| scenario.check()).unwrap_err();
         assert_says(&problems.to_string(), &[message]);
-        assert_eq!(problems.0[0].place.line(), Some(text.lines().count()), "{problems}");
+        assert_eq!(problems.0[0].place.line(), Some(3 + keys.split("; ").count()), "{problems}");
     }
     for keys in [
         "now.units.Post.status = 'routed'",

@@ -5,8 +5,7 @@ use crate::support::*;
 
 #[test]
 fn the_batch_signatures_are_unchanged() {
-    let line = |file: &std::path::PathBuf| {
-        let scenario = evenfield::Scenario::load(file).unwrap();
+    let line = |scenario: evenfield::Scenario| {
         let run = scenario.play((4_000 / scenario.play(1).units.len() as u64).max(1));
         let lost = |side: usize| (run.sides[side].casualties.mean * run.basis.battles as f64).round();
         let outcomes = run.outcomes.all().map(|rate| rate.count);
@@ -18,8 +17,9 @@ fn the_batch_signatures_are_unchanged() {
             lost(1)
         )
     };
-    let found: String =
-        [files_in("configs", "toml"), files_in("benches/scenarios", "toml")].concat().iter().map(line).collect();
+    let files = [files_in("configs", "toml"), files_in("benches/scenarios", "toml")].concat();
+    let planned = ["configs/siege.toml", "configs/ford.toml"].map(planning_example);
+    let found: String = files.iter().map(|file| example(file.to_str().unwrap())).chain(planned).map(line).collect();
     let path = project().join("tests/signatures.txt");
     if std::env::var_os("ACCEPT").is_some() {
         std::fs::write(&path, &found).unwrap();

@@ -11,10 +11,12 @@ pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 50, ..Config::default() }
 }
 
-/// The text of a scenario: any other keys, and each side's units as inline tables.
+/// The text of a scenario: any other keys, and each side's units as inline tables. Neither side plans, so that
+/// each unit does just what the test says.
 pub fn text(rules: &str, keys: &str, attackers: &str, defenders: &str) -> String {
     format!(
-        "rules = '{rules}'\nattacker.units = [{attackers}]\ndefender.units = [{defenders}]\n{}\n",
+        "rules = '{rules}'\nattacker.units = [{attackers}]\ndefender.units = [{defenders}]\n{}\n\
+         attacker.plans = false\ndefender.plans = false\n",
         keys.replace("; ", "\n")
     )
 }
@@ -27,7 +29,12 @@ pub fn stage(rules: &str, keys: &str, attackers: &str, defenders: &str) -> Scena
     parse(&text(rules, keys, attackers, defenders))
 }
 
+/// Planning takes longer than most tests do, so only those of the planner leave it on.
 pub fn example(path: &str) -> Scenario {
+    planning_example(path).with("attacker.plans=false; defender.plans=false")
+}
+
+pub fn planning_example(path: &str) -> Scenario {
     Scenario::load(project().join(path)).unwrap_or_else(|problems| panic!("{problems}"))
 }
 
@@ -115,12 +122,16 @@ pub struct Printed {
 }
 
 impl Desk {
-    /// With a copy of the examples in `configs`.
+    /// With a copy of the examples in `configs`, in which neither side plans.
     pub fn new() -> Self {
         let desk = Self(tempfile::tempdir().unwrap());
         std::fs::create_dir(desk.path("configs")).unwrap();
         for file in [files_in("configs", "toml"), files_in("configs", "csv")].concat() {
-            std::fs::copy(&file, desk.path("configs").join(file.file_name().unwrap())).unwrap();
+            let text = std::fs::read_to_string(&file).unwrap();
+            let text = text
+                .replace("[attacker]", "[attacker]\nplans = false")
+                .replace("[defender]", "[defender]\nplans = false");
+            std::fs::write(desk.path("configs").join(file.file_name().unwrap()), text).unwrap();
         }
         desk
     }

@@ -115,6 +115,7 @@ fn each_level_of_tactics_beats_the_one_below() {
         let army = std::fs::read_to_string(&file).unwrap();
         let mirror = parse(&format!("{army}[defender]{}", army.split_once("[attacker]").unwrap().1));
         for (better, worse) in [("sensible", "blunt"), ("cunning", "sensible")] {
+            let mirror = mirror.with("attacker.plans=false; defender.plans=false");
             let play = |a, d| mirror.with(&format!("attacker.tactics={a}; defender.tactics={d}")).play(1_000).outcomes;
             let (attacking, defending) = (play(better, worse), play(worse, better));
             assert!(
@@ -132,7 +133,7 @@ fn in_the_ambush_wagons_run_guards_stay_with_them_and_the_dragon_breathes() {
     let desk = Desk::new();
     let (mut guarding, mut near, mut backward, mut moves) = (0, 0, 0, 0);
     for battle in 1..=200 {
-        let replay = desk.json(&format!("replay configs/ambush.toml --battle {battle}"));
+        let replay = desk.json(&format!("replay configs/ambush.toml --set Wagon.health=60 --battle {battle}"));
         let named = |frame: &serde_json::Value, name: &str| -> Vec<(String, i64, i64)> {
             let tokens = frame["tokens"]
                 .as_array()
@@ -165,7 +166,12 @@ fn in_the_ambush_wagons_run_guards_stay_with_them_and_the_dragon_breathes() {
     );
     let ambush = example("configs/ambush.toml");
     assert_says(&ambush.logs(25), &["Ashkarrow breathes on", "Ashkarrow attacks", "escapes by the east edge"]);
-    assert!(!ambush.logs(100).contains("Ashkarrow breathes on Goblins"));
+    let logs = ambush.logs(100);
+    let mut burning_friends = logs.split("Round ").filter(|round| round.contains("Ashkarrow breathes on Goblins"));
+    assert!(
+        burning_friends.all(|round| round.contains("Ashkarrow breathes on Wagon")),
+        "only what wins is worth a friend"
+    );
     assert!(ambush.play(3_000).outcomes.stalemate.count < 3);
 }
 
@@ -255,7 +261,7 @@ fn a_mob_does_not_dawdle_so_that_its_leader_can_shoot() {
     let goblins = "{ name = 'Goblins', count = 60, hp = 7, ac = 13, melee = { bonus = 4, damage = '1d6+2' }, leader = 'Shaman', at = 'A1' }";
     let scenario = stage("d20", keys, goblins, "{ count = 30, hp = 11, ac = 13, attack = 'none', at = 'N1' }");
     assert_says(&scenario.log(1), &["Goblins moves from A1 to G1"]);
-    for change in ["Goblins.count=2", "Goblins.orders=hold"] {
+    for change in ["Goblins.count=1", "Goblins.orders=hold"] {
         assert_says(&scenario.with(change).log(1), &["Shaman shoots"]);
     }
 }

@@ -56,7 +56,12 @@ impl Solver<'_> {
 
     fn screen(&self, dial: &Dial, budget: u64) -> Result<Rank, Error> {
         let axis = dial.axis(self.scenario, REACH);
-        let search = self.search(&axis, if axis.values.len() > 1 { budget } else { 0 })?;
+        let search = self.search(
+            &axis,
+            if axis.values.len() > 1 { budget } else { 0 },
+            super::solver::Planning::Unchanged,
+            &Default::default(),
+        )?;
         let best = search.best();
         let miss = search.miss(best).map_or(1.0, f64::abs);
         let may_lie_between_steps = dial.step > dial.finest_step() && !search.crossings().is_empty();

@@ -13,13 +13,15 @@ use crate::Error;
 use crate::analysis::axis::{Axis, compile_at};
 use crate::analysis::{Options, Provenance, Run, check_each};
 use crate::batch::{Merge, Tally};
-use crate::battle::{Purpose, Record};
+use crate::battle::{Plan, Purpose, Record};
+use crate::planner::Start;
 use crate::rules::Game;
 use crate::scenario::Scenario;
 
 /// The search plays battles from this number on, so that those which confirm its answer are fresh, and are the very
 /// ones that `run` plays with the same seed.
 const SEARCH_STARTS_AT: u64 = 1 << 40;
+const SECOND_SEARCH: u64 = 1 << 39;
 const CHECKS_START_AT: u64 = 1 << 41;
 /// Each check of a value beside the answer gets this share of the battles that confirm the answer itself.
 const CHECK_SHARE: f64 = 0.08;
@@ -31,18 +33,35 @@ const CHECKED_ACROSS: usize = 64;
 /// The scenario's present value is looked for among at most this many of a range's.
 const MOST_LOOKED_THROUGH: usize = 100_000;
 
+/// The plans for the values tried so far, by their places in the range.
+pub type Plans = std::cell::RefCell<std::collections::BTreeMap<usize, Plan>>;
+
 pub struct Solver<'a> {
     pub scenario: &'a Scenario,
     pub goal: &'a Goal,
     pub options: &'a Options,
     /// How many battles confirm an answer.
     pub battles: u64,
+    /// The plans of the scenario as it stands.
+    pub plan: Plan,
     played: AtomicU64,
+}
+
+/// How the plans are made for each value that a search tries.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Planning {
+    /// They are those of the scenario as it stands.
+    Unchanged,
+    /// They start from those of the nearest value tried so far.
+    Quick,
+    /// They are those that `run` would make.
+    Exact,
 }
 
 impl<'a> Solver<'a> {
     pub fn new(scenario: &'a Scenario, goal: &'a Goal, options: &'a Options) -> Result<Self, Error> {
-        Ok(Self { scenario, goal, options, battles: options.count()?, played: AtomicU64::new(0) })
+        let (battles, plan) = (options.count()?, options.ready(scenario)?.matchup().plan.clone());
+        Ok(Self { scenario, goal, options, battles, plan, played: AtomicU64::new(0) })
     }
 
     pub fn played(&self) -> u64 {
@@ -56,7 +75,9 @@ impl<'a> Solver<'a> {
     /// The scenario as it stands.
     pub fn confirm_unchanged(&self) -> Result<(Score, Run), Error> {
         self.options.progress.expect(self.battles);
-        self.confirm(self.scenario, self.scenario.compile()?)
+        let mut game = self.scenario.compile()?;
+        game.follow(self.plan.clone());
+        self.confirm(self.scenario, game)
     }
 
     fn score(&self, game: &dyn Game, numbers: Range<u64>) -> Result<Score, Error> {
@@ -65,17 +86,43 @@ impl<'a> Solver<'a> {
         Ok(self.options.batch(game).fold(numbers, Purpose::Results, Score::default, add)?)
     }
 
-    pub fn search(&self, axis: &Axis, budget: u64) -> Result<Search, Error> {
+    pub fn search(&self, axis: &Axis, budget: u64, planning: Planning, plans: &Plans) -> Result<Search, Error> {
         let (len, now) = (axis.values.len(), self.scenario.value(&axis.address));
         let start =
             (0..len).step_by(len.div_ceil(MOST_LOOKED_THROUGH)).find(|&index| Some(axis.values.get(index)) == now);
-        Search::run(len, start, self.goal.share, budget, &mut self.probe(axis, SEARCH_STARTS_AT))
+        Search::run(
+            len,
+            start,
+            self.goal.share,
+            budget,
+            &mut self.probe(
+                axis,
+                SEARCH_STARTS_AT + if planning == Planning::Exact { SECOND_SEARCH } else { 0 },
+                planning,
+                plans,
+            ),
+        )
     }
 
     /// Plays a value on battles from number `next` on, never the same twice.
-    fn probe(&self, axis: &Axis, mut next: u64) -> impl FnMut(usize, u64) -> Result<Score, Error> {
+    fn probe(
+        &self,
+        axis: &Axis,
+        mut next: u64,
+        planning: Planning,
+        plans: &Plans,
+    ) -> impl FnMut(usize, u64) -> Result<Score, Error> {
         move |index, battles| {
-            let (_, game) = compile_at(self.scenario, &[(axis, index)])?;
+            let ((varied, game), mut plans) = (compile_at(self.scenario, &[(axis, index)])?, plans.borrow_mut());
+            let nearest = plans.iter().min_by_key(|(known, _)| known.abs_diff(index));
+            let start = match (planning, nearest) {
+                (Planning::Unchanged, _) => Start::Keep(&self.plan),
+                (_, Some((&known, plan))) if known == index => Start::Keep(plan),
+                (Planning::Quick, nearest) => Start::From(nearest.map_or(&self.plan, |(_, plan)| plan)),
+                (Planning::Exact, _) => Start::Afresh,
+            };
+            let game = self.options.planned(&varied, game, start)?;
+            plans.insert(index, game.matchup().plan.clone());
             next += battles;
             self.score(&*game, next - battles..next)
         }
@@ -84,13 +131,33 @@ impl<'a> Solver<'a> {
     /// `pick` chooses the answer from the finished search. It comes with what a run at that value rests on.
     pub fn solve(&self, axis: &Axis, pick: impl Fn(&Search) -> usize) -> Result<(Change, Provenance), Error> {
         check_each(values_to_check(axis.values.len()), |index| compile_at(self.scenario, &[(axis, index)]))?;
+        let quick = self.solve_with(axis, &pick, Planning::Quick)?;
+        // A miss in the middle of the range may come from the quick plans differing from the real ones.
+        let is_at_an_end = [0, axis.values.len() - 1].iter().any(|&end| axis.values.get(end) == quick.0.value);
+        let has_plans = self.scenario.compile()?.matchup().armies.iter().any(|army| army.plans);
+        if quick.0.reached || is_at_an_end || !has_plans {
+            Ok(quick)
+        } else {
+            self.solve_with(axis, &pick, Planning::Exact)
+        }
+    }
+
+    fn solve_with(
+        &self,
+        axis: &Axis,
+        pick: &impl Fn(&Search) -> usize,
+        planning: Planning,
+    ) -> Result<(Change, Provenance), Error> {
+        let plans = Plans::default();
         let each_check = (self.battles as f64 * CHECK_SHARE) as u64;
-        let mut search = self.search(axis, self.battles_to_solve() - self.battles - MOST_CHECKS * each_check)?;
+        let mut search =
+            self.search(axis, self.battles_to_solve() - self.battles - MOST_CHECKS * each_check, planning, &plans)?;
         let best = pick(&search);
         let (at_best, game) = compile_at(self.scenario, &[(axis, best)])?;
-        let (score, run) = self.confirm(&at_best, game)?;
+        let (score, run) = self.confirm(&at_best, self.options.planned(&at_best, game, Start::Afresh)?)?;
+        plans.borrow_mut().insert(best, run.game.matchup().plan.clone());
         search.samples.entry(best).or_default().merge(score);
-        let (result, probe) = (score.rate(), &mut self.probe(axis, CHECKS_START_AT));
+        let (result, probe) = (score.rate(), &mut self.probe(axis, CHECKS_START_AT, planning, &plans));
         let reached = self.goal.is_met(&result, &run.outcomes);
         let close = if reached {
             Some(search.check_close_enough(best, self.goal.tolerance(), each_check, probe)?)

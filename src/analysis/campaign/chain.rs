@@ -48,7 +48,18 @@ struct Muster {
 }
 
 impl Chain {
-    pub fn new(scenarios: &[Scenario]) -> Result<Self, Problems> {
+    pub fn planned(scenarios: &[Scenario], options: &crate::Options) -> Result<Self, crate::Error> {
+        let chain = Self::new(scenarios)?;
+        let planned = |(link, scenario): (Link, &Scenario)| {
+            Ok(Link { game: options.planned(scenario, link.game, crate::planner::Start::Afresh)?, ..link })
+        };
+        Ok(Self {
+            links: chain.links.into_iter().zip(scenarios).map(planned).collect::<Result<_, crate::Error>>()?,
+            ..chain
+        })
+    }
+
+    fn new(scenarios: &[Scenario]) -> Result<Self, Problems> {
         let (mut muster, mut links, mut problems) = (Muster::default(), Vec::new(), Problems::default());
         for scenario in scenarios {
             links.push(muster.enrol(scenario, links.last(), &mut problems)?);

@@ -43,6 +43,8 @@ pub struct Stage {
     pub unopposed: Rate,
     pub outcomes: OutcomeRates,
     pub armies: Sides<String>,
+    /// How each side is played here.
+    pub played: Sides<String>,
     /// Each side's mean strength going in and coming out, in men and epic health together.
     pub start: Sides<Interval>,
     pub survivors: Sides<Interval>,
@@ -75,7 +77,7 @@ pub struct Overall {
 /// with its own `name` and the same numbers; any other that recurs must say whether it `returns`.
 pub fn campaign(scenarios: &[Scenario], options: &Options) -> Result<Campaign, Error> {
     check_rules(scenarios)?;
-    let (chain, wars) = (Chain::new(scenarios)?, options.count()?);
+    let (wars, chain) = (options.count()?, Chain::planned(scenarios, options)?);
     options.progress.expect(wars);
     let makers = (|| War::new(&chain, options.seed), || Counts::new(&chain));
     let counts = share_out(1..wars + 1, chain.units, &options.progress, makers, War::play)?;
@@ -102,7 +104,7 @@ pub fn campaign(scenarios: &[Scenario], options: &Options) -> Result<Campaign, E
         }
         basis.about(&format!("battle {}", stage + 1))
     };
-    let mut basis = basis_of(0);
+    let mut basis = basis_of(0).with_plans_for_each("battle, at full strength", chain.links[0].game.matchup());
     (1..stages.len()).for_each(|stage| basis.absorb(basis_of(stage)));
     Ok(Campaign { army: basis.armies[chain.links[0].followed].clone(), basis, stages, overall })
 }
@@ -110,10 +112,10 @@ pub fn campaign(scenarios: &[Scenario], options: &Options) -> Result<Campaign, E
 type Games = Vec<Box<dyn Game>>;
 
 /// Each battle of one of the campaigns that [`campaign`] plays. The first is number 1.
-pub fn replay_campaign(scenarios: &[Scenario], seed: u64, number: u64) -> Result<(Games, Vec<Replay>), Error> {
+pub fn replay_campaign(scenarios: &[Scenario], number: u64, options: &Options) -> Result<(Games, Vec<Replay>), Error> {
     check_rules(scenarios)?;
-    let chain = Chain::new(scenarios)?;
-    let replays = War::new(&chain, seed).replay(number);
+    let chain = Chain::planned(scenarios, options)?;
+    let replays = War::new(&chain, options.seed).replay(number);
     Ok((chain.links.into_iter().map(|link| link.game).collect(), replays))
 }
 
@@ -147,6 +149,7 @@ impl Stage {
             unopposed: Rate::new(counts.unopposed, wars),
             outcomes,
             armies: Sides::from_fn(|side| matchup.armies[side].name.clone()),
+            played: Sides::from_fn(|side| crate::planner::sentence(matchup, side)),
             start: mean(&counts.start),
             survivors: mean(&counts.survivors),
             men: strength(Part::Men),

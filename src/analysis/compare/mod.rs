@@ -14,8 +14,9 @@ use super::variants::pairing_name;
 use super::{Difference, HeroResult, Interval, Options, OutcomeRates, Provenance, Sides, Variant, blocks, check_each};
 use crate::Error;
 use crate::batch::{Activity, Merge, merge_fields};
-use crate::battle::{Outcome, Purpose, Record};
+use crate::battle::{Outcome, Plan, Purpose, Record};
 use crate::input::{Problem, Problems};
+use crate::planner::{self, Start};
 use crate::rules::Game;
 use crate::scenario::Tactics;
 
@@ -32,6 +33,8 @@ pub struct Comparison {
 pub struct VariantResult {
     pub name: String,
     pub armies: Sides<String>,
+    /// How each side is played in it.
+    pub played: Sides<String>,
     pub outcomes: OutcomeRates,
     /// In the attacker's win rate, against the first variant.
     pub difference: Difference,
@@ -101,41 +104,51 @@ impl Merge for Wins {
     }
 }
 
-/// Which variants a comparison warns of.
+/// How much trouble is taken over each variant after the first.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Warn {
-    OfFirst,
-    OfEach,
+pub(super) enum Care {
+    /// It has the plans that `run` would make, and its own warnings.
+    Full,
+    /// It is a small step from the first, and starts from that one's plans.
+    Neighbour,
 }
 
 /// Plays the variants on the same dice, and gives each one's difference from the first.
 pub fn compare(variants: &[Variant], options: &Options) -> Result<Comparison, Error> {
-    compare_and_warn(variants, Warn::OfEach, options)
+    compare_with(variants, Care::Full, options)
 }
 
-pub(super) fn compare_and_warn(variants: &[Variant], warn: Warn, options: &Options) -> Result<Comparison, Error> {
+pub(super) fn compare_with(variants: &[Variant], care: Care, options: &Options) -> Result<Comparison, Error> {
     let Some((base, others)) = variants.split_first().filter(|(_, others)| !others.is_empty()) else {
         let help =
             "add [variants] to the file, name more files, or give --variant, --without, --each-hero or --tactics";
         return Err(Problem::new("there is nothing to compare this scenario with").help(help).into());
     };
     check_each(variants, compile)?;
-    let (battles, first) = (options.count()?, compile(base)?);
+    let (battles, first) = (options.count()?, options.ready(&base.scenario)?);
     options.progress.expect(battles * variants.len() as u64);
-    let mut totals = Vec::<Counts>::new();
+    let start = if care == Care::Full { Start::Afresh } else { Start::From(&first.matchup().plan) };
+    let (signature, mut totals) = (compile(base)?.signature(), Vec::<Counts>::new());
+    let plan = |variant: &Variant| match compile(variant)? {
+        game if game.signature() == signature => Ok(first.matchup().plan.clone()),
+        game => Ok(options.planned(&variant.scenario, game, start)?.matchup().plan.clone()),
+    };
+    let plans: Vec<Plan> = others.par_iter().map(plan).collect::<Result<_, Error>>()?;
     for numbers in blocks(battles) {
-        totals.merge(play_block(&*first, others, numbers, options)?);
+        totals.merge(play_block(&*first, (others, &plans), numbers, options)?);
     }
     let mut basis = Provenance::without_warnings(&base.scenario, &*first, options.seed, battles);
-    let (signature, mut warnings) = (first.signature(), Warnings::new(base, &*first, &totals[0].activity));
-    let mut results = vec![VariantResult::new(&base.name, &*first, &totals[0], &signature, battles)];
-    for (variant, counts) in others.iter().zip(&totals[1..]) {
-        let game = compile(variant)?;
+    let mut warnings = Warnings::new(base, &*first, &totals[0].activity);
+    let mut results = vec![VariantResult::new(&base.name, &*first, &totals[0], true, battles)];
+    for ((variant, plan), counts) in others.iter().zip(plans).zip(&totals[1..]) {
+        let mut game = compile(variant)?;
+        let identical = counts.gained + counts.lost == 0 && game.signature() == signature;
+        game.follow(plan);
         basis.absorb_rulings(&variant.scenario, &*game);
-        if warn == Warn::OfEach {
+        if care == Care::Full {
             warnings.add(variant, &*game, &counts.activity);
         }
-        results.push(VariantResult::new(&variant.name, &*game, counts, &signature, battles));
+        results.push(VariantResult::new(&variant.name, &*game, counts, identical, battles));
     }
     Difference::judge(results.iter_mut().filter(|result| !result.identical).map(|result| &mut result.difference));
     Ok(Comparison { basis: warnings.added_to(basis), variants: results })
@@ -149,7 +162,7 @@ fn compile(variant: &Variant) -> Result<Box<dyn Game>, Problems> {
 /// The counts of the first variant, and then of each of the others.
 fn play_block(
     first: &dyn Game,
-    others: &[Variant],
+    (others, plans): (&[Variant], &[Plan]),
     numbers: Range<u64>,
     options: &Options,
 ) -> Result<Vec<Counts>, Error> {
@@ -160,25 +173,26 @@ fn play_block(
         wins.set(number - numbers.start, won);
     };
     let (own, wins) = options.batch(first).fold(numbers.clone(), Purpose::Results, totals, add)?;
-    let play = |variant: &Variant| {
-        let game = compile(variant)?;
+    let play = |(variant, plan): (&Variant, &Plan)| {
+        let mut game = compile(variant)?;
+        game.follow(plan.clone());
         let add = |counts: &mut Counts, number: u64, record: &Record| {
             counts.add(&*game, record, wins.get(number - numbers.start));
         };
         Ok(options.batch(&*game).fold(numbers.clone(), Purpose::Results, Counts::default, add)?)
     };
-    rayon::iter::once(Ok(own)).chain(others.par_iter().map(play)).collect()
+    rayon::iter::once(Ok(own)).chain(others.par_iter().zip(plans).map(play)).collect()
 }
 
 impl VariantResult {
-    fn new(name: &str, game: &dyn Game, counts: &Counts, first_signature: &str, battles: u64) -> Self {
-        let identical = counts.gained + counts.lost == 0 && game.signature() == first_signature;
+    fn new(name: &str, game: &dyn Game, counts: &Counts, identical: bool, battles: u64) -> Self {
         let strengths = game.side_strengths();
         let lost = |side: usize, part: Part| counts.casualties.mean(side, part, battles, part.of(strengths[side]));
         let lost_if_any = |part: Part| Sides::from_fn(|side| (part.of(strengths[side]) > 0).then(|| lost(side, part)));
         Self {
             name: name.into(),
             armies: Sides::from_fn(|side| game.matchup().armies[side].name.clone()),
+            played: Sides::from_fn(|side| planner::sentence(game.matchup(), side)),
             outcomes: OutcomeRates::new(counts.activity.outcomes()),
             difference: if identical {
                 Difference::none()

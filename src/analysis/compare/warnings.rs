@@ -54,7 +54,7 @@ impl<'a> Warnings<'a> {
 
     pub fn added_to(self, mut basis: Provenance) -> Provenance {
         basis.warn_of_unused(&self.unused);
-        basis.warn_of_plan(self.base_game.matchup());
+        basis.warn_of_matchup(self.base_game.matchup());
         basis.warnings.extend(self.observed.warnings());
         if !self.other_files.is_empty() {
             basis = basis.about(&quoted(self.base));

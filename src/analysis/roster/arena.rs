@@ -182,7 +182,8 @@ impl<'a> Arena<'a> {
 
     fn play(&self, armies: [Army<'_>; 2], numbers: Range<u64>) -> Result<Outcomes, Error> {
         self.played.fetch_add(numbers.end - numbers.start, Relaxed);
-        let game = self.stage(armies).compile()?;
+        let stage = self.stage(armies);
+        let game = self.options.planned(&stage, stage.compile()?, crate::planner::Start::From(&Default::default()))?;
         let activity = self.options.batch(&*game).activity(numbers)?;
         self.observed().merge(Observed::new(&*game, &activity).by_name());
         Ok(activity.outcomes())

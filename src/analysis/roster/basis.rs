@@ -10,7 +10,9 @@ impl Arena<'_> {
     /// Call it once the battles have been played.
     pub fn basis(&self) -> Result<Provenance, Problems> {
         let sample = self.stage([0, 1].map(|index| self.fighters[index].usual_army()));
-        let mut basis = Provenance::without_warnings(&sample, &*sample.compile()?, self.options.seed, self.played());
+        let game = sample.compile()?;
+        let mut basis = Provenance::without_warnings(&sample, &*game, self.options.seed, self.played())
+            .with_plans_for_each("pairing", game.matchup());
         (basis.scenario, basis.not_modelled) = (self.scenario.name(), Vec::new());
         for fighter in &self.fighters {
             let mirror = self.stage([fighter.usual_army(); 2]);

@@ -31,7 +31,8 @@ impl Matchup {
             }
             if let (Some(quota), Some(written)) = (army.objectives.escape, &keys.escape) {
                 let units = &self.groups[quota.group].units;
-                let leaves = |unit: &&usize| matches!(self.entries[self.units[**unit].entry].orders, Orders::Escape(_));
+                let leaves =
+                    |unit: &&usize| matches!(self.entries[self.units[**unit].entry].role.orders, Orders::Escape(_));
                 if !units.is_empty() && units.iter().filter(leaves).count() < quota.copies {
                     let name = &self.groups[quota.group].name;
                     let is_headlong = |&unit: &usize| self.entries[self.units[unit].entry].profile.is_headlong;
@@ -45,7 +46,7 @@ impl Matchup {
             }
         }
         for (entry, written) in self.entries.iter().zip(&setup.entries).filter(|(entry, _)| !entry.units.is_empty()) {
-            let zone = match entry.orders {
+            let zone = match entry.role.orders {
                 Orders::Take(zone) if written.keys.orders.is_some() => usize::from(zone),
                 Orders::Escape(edge) => edge as usize,
                 _ => continue,
@@ -66,7 +67,15 @@ impl Matchup {
                 self.warnings
                     .push(format!("{}: {units} cannot come in {waves} waves; give it more `copies`.", entry.name));
             }
-            if let Orders::GuardGroup(group) = entry.orders
+            for (number, _) in written
+                .keys
+                .copy
+                .iter()
+                .filter(|(number, _)| number.name.parse().is_ok_and(|number: usize| number > entry.units.len()))
+            {
+                self.warnings.push(format!("{}: there is no copy {} to give orders to.", entry.name, number.name));
+            }
+            if let Orders::GuardGroup(group) = entry.role.orders
                 && self.groups[usize::from(group)].units.iter().copied().eq(entry.units.clone())
             {
                 self.warnings
@@ -80,7 +89,7 @@ impl Matchup {
             let mut own = present().filter(|(entry, _)| entry.side == side).peekable();
             if army.objectives.escape.is_none()
                 && own.peek().is_some()
-                && own.all(|(entry, _)| matches!(entry.orders, Orders::Escape(_)))
+                && own.all(|(entry, _)| matches!(entry.role.orders, Orders::Escape(_)))
             {
                 self.warnings
                     .push(format!("{}: all its units leave, which loses unless it has `wins_if.escape`.", army.name));

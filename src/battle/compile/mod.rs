@@ -4,15 +4,16 @@ mod checks;
 mod lines;
 mod names;
 mod objectives;
+mod roles;
 
 use crate::battle::lines::Lines;
 use crate::battle::matchup::Gate;
 use crate::battle::objectives::Objectives;
-use crate::battle::{Aim, Army, Arrival, Contingent, Factor, Hero, Matchup, Now, Orders, Profile, Unit};
+use crate::battle::{Army, Arrival, Contingent, Factor, Hero, Matchup, Now, Plan, Profile, Unit};
 use crate::dice::{Chance, Dice};
 use crate::field::{Edge, KIND_SLOTS, Map, Tiling};
-use crate::input::{OneOf, Percent, Problem, Problems};
-use crate::scenario::{ATTACKER, DEFENDER, Entry, Ground, SIDES, Setup};
+use crate::input::{OneOf, Percent, Place, Problem, Problems};
+use crate::scenario::{ATTACKER, DEFENDER, Entry, Ground, SIDES, Setup, Tactics};
 use names::Names;
 use std::collections::HashMap;
 use std::sync::OnceLock;
@@ -45,6 +46,7 @@ impl Matchup {
             Army {
                 name,
                 tactics: keys.tactics,
+                plans: keys.plans && keys.tactics != Tactics::Blunt,
                 home: homes[side],
                 surprised: Chance::new(surprised.share()),
                 surprise_factor: in_doubt.then(|| factors.len() - 1),
@@ -52,7 +54,7 @@ impl Matchup {
                 objectives: Objectives::read(keys.wins_if.as_ref(), side, &mut names, &mut problems),
             }
         });
-        let mut entries = Vec::new();
+        let (mut entries, mut roles) = (Vec::new(), Vec::new());
         for (index, (entry, profile)) in setup.entries.iter().zip(profiles).enumerate() {
             let units =
                 units.partition_point(|unit| unit.entry < index)..units.partition_point(|unit| unit.entry <= index);
@@ -61,9 +63,10 @@ impl Matchup {
                 (!is_known)
                     .then(|| roll_factor(&mut factors, setup, format!("{} arrives in round", entry.name), dice))?
             });
-            let (orders, holds_forts) =
-                problems.keep(names.orders(entry, &units, &armies)).unwrap_or((Orders::Advance, false));
-            let aim = problems.keep(names.aim(entry)).unwrap_or(Aim::Nearest);
+            let Some((role, of_units)) = problems.keep(names.roles(setup, (entry, &profile), &units, &armies)) else {
+                continue;
+            };
+            roles.extend(of_units);
             entries.push(Contingent {
                 name: entry.name.clone(),
                 side: entry.side,
@@ -77,15 +80,22 @@ impl Matchup {
                 waves: (entry.keys.waves as usize).min(units.len()).max(1),
                 every: entry.keys.every,
                 breaks_at: entry.keys.breaks_at,
-                orders: if profile.is_headlong { Orders::Advance } else { orders },
-                holds_forts: holds_forts && !profile.is_headlong,
-                aim: if profile.is_headlong { Aim::Nearest } else { aim },
+                role,
+                site_parts: Vec::new(),
+                group: (!units.is_empty())
+                    .then(|| names.group(&entry.name, entry.side, &Place::Nowhere).ok())
+                    .flatten(),
                 has_own_target: entry.keys.target.is_some() || setup.sides[entry.side].target.is_some(),
                 entry_costs: entry_costs(&ground.map, &profile),
                 units,
                 profile,
             });
         }
+        if entries.len() < setup.entries.len() {
+            return Err(problems);
+        }
+        entries.iter_mut().for_each(|entry| entry.divide_site(&ground.map));
+        let strongholds = names.strongholds(&ground.map, &armies);
         let (zones, groups) = (names.zones, names.groups);
         let gates = gates(setup, &ground.map, now.as_ref(), &mut factors);
         let is_placed = |unit: usize| now.as_ref().is_some_and(|now| now.places(unit));
@@ -112,6 +122,9 @@ impl Matchup {
             map: ground.map,
             warnings: Vec::new(),
             objective_units: Default::default(),
+            plan: Plan::default(),
+            roles,
+            strongholds,
             armies,
             entries,
             units,

@@ -130,19 +130,23 @@ impl<'a> Names<'a> {
             .objectives
             .escape
             .is_some_and(|goal| self.groups[goal.group].units.iter().any(|unit| units.contains(unit)));
+        let has_forts = self.ground.map.terrain.iter().any(|terrain| terrain.fortification[entry.side] > 0);
         Ok(match (own.objectives.take, enemy.objectives.take) {
             _ if must_leave => (Orders::Escape(own.home.opposite()), false),
             (Some(zone), _) => (Orders::Take(zone as u16), false),
-            (None, Some(zone)) => (Orders::GuardZone(zone as u16), true),
-            (None, None) => (Orders::Advance, true),
+            (None, Some(zone)) => (Orders::GuardZone(zone as u16), has_forts),
+            (None, None) => (Orders::Advance, has_forts),
         })
     }
 
-    fn given_orders(&mut self, orders: &At<OneOf<Stance, OrderKeys>>, side: usize) -> Result<Orders, Problem> {
+    pub fn given_orders(&mut self, orders: &At<OneOf<Stance, OrderKeys>>, side: usize) -> Result<Orders, Problem> {
         let place = &orders.place;
         Ok(match &orders.value {
             OneOf::Plain(Stance::Advance) => Orders::Advance,
             OneOf::Plain(Stance::Hold) => Orders::Hold,
+            OneOf::Plain(Stance::Wait) => Orders::Wait,
+            OneOf::Plain(Stance::Skirmish) => Orders::Skirmish,
+            OneOf::Plain(Stance::KeepBack) => Orders::KeepBack,
             OneOf::Table(OrderKeys { guard: None, take: Some(zone), escape: None }) => {
                 Orders::Take(self.zone(zone, place)? as u16)
             }
@@ -166,17 +170,15 @@ impl<'a> Names<'a> {
         })
     }
 
-    pub fn aim(&mut self, entry: &Entry) -> Result<Aim, Problem> {
-        let side = &self.setup.sides[entry.side];
-        let Some(At { value: name, place }) = entry.keys.target.as_ref().or(side.target.as_ref()) else {
-            return Ok(if side.tactics == Tactics::Blunt { Aim::Nearest } else { Aim::Best });
+    pub fn aim(&mut self, side: usize, target: Option<&At<String>>) -> Result<Aim, Problem> {
+        let Some(At { value: name, place }) = target else {
+            return Ok(if self.setup.sides[side].tactics == Tactics::Blunt { Aim::Nearest } else { Aim::Best });
         };
         if let Some(index) = TARGETS.iter().position(|word| same_name(word, name)) {
             return Ok([Aim::Nearest, Aim::Weakest, Aim::Strongest, Aim::Random][index]);
         }
-        let enemies =
-            self.setup.entries.iter().filter(|other| other.side != entry.side).map(|other| other.name.as_str());
-        let group = self.group(name, entry.side ^ 1, place);
+        let enemies = self.setup.entries.iter().filter(|other| other.side != side).map(|other| other.name.as_str());
+        let group = self.group(name, side ^ 1, place);
         Ok(Aim::Group(
             group.map_err(|problem| problem.help(suggestion(name, TARGETS.iter().copied().chain(enemies))))? as u16
         ))

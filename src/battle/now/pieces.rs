@@ -3,7 +3,7 @@
 use super::Resumable;
 use super::read::{Now, PieceNow};
 use crate::battle::table::enlist;
-use crate::battle::{Battle, Delays, Foe, HeroState, Matchup, Orders, Piece, Purpose, Rules, Status, Transcript};
+use crate::battle::{Battle, Delays, Foe, HeroState, Matchup, Memory, Piece, Purpose, Rules, Status, Transcript};
 use crate::field::Heap;
 use crate::input::{At, Problem, Problems};
 use crate::scenario::MemoryKeys;
@@ -103,9 +103,7 @@ impl Now {
             piece.pos = typed.pos.unwrap_or_default();
             piece.is_broken = typed.keys.broken;
             piece.has_routed = typed.keys.has_routed;
-            if typed.keys.holds_fort == Some(true) {
-                (piece.orders, piece.is_simple) = (Orders::Hold, false);
-            }
+            piece.started_in_fort = typed.keys.holds_fort == Some(true);
             typed.keys.memory.iter().for_each(|memory| self.remember(memory, piece));
         }
         let no_fields = crate::input::Node::default();
@@ -130,11 +128,13 @@ impl Now {
     }
 
     fn remember<R: Rules>(&self, memory: &MemoryKeys, piece: &mut Piece<'_, R>) {
-        piece.delays = Delays { detour: memory.detour, blocked: memory.blocked as u16, waited: memory.waited as u16 };
-        piece.quarry = self.id(memory.quarry.as_ref()).unwrap_or(piece.quarry);
-        if let Some(id) = self.id(memory.foe.as_ref()) {
-            piece.foe = Foe { id, until: memory.until as u16, adjacent: memory.adjacent as u8 };
-        }
+        let foe = |id| Foe { id, until: memory.until as u16, surroundings: memory.surroundings as u8 };
+        piece.memory = Memory {
+            delays: Delays { detour: memory.detour, blocked: memory.blocked as u16, waited: memory.waited as u16 },
+            quarry: self.id(memory.quarry.as_ref()).unwrap_or(piece.memory.quarry),
+            foe: self.id(memory.foe.as_ref()).map_or_default(foe),
+            is_roused: memory.roused,
+        };
     }
 
     /// A unit and its splinters cannot come to more than it began with, in men or in pieces.

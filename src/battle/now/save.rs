@@ -2,7 +2,7 @@
 
 use toml_edit::{InlineTable, Item, Table, Value};
 
-use crate::battle::{Matchup, Orders, Piece, Resumable, State, Status};
+use crate::battle::{Matchup, Memory, Piece, Resumable, State, Status};
 use crate::field::Storage;
 use crate::scenario::{SIDES, Surprised};
 
@@ -64,7 +64,7 @@ impl<R: Resumable, S: Storage> State<'_, R, S> {
                 .for_each(|id| arrives[id] = wave.round.unwrap_or(0));
         }
         let unit = |(id, piece): (usize, &Piece<'_, R>)| {
-            let mut fields = Self::whereabouts(piece, matchup);
+            let mut fields = Self::whereabouts(piece);
             fields.push(("arrives", count(arrives[id])));
             fields.extend(rules.save_piece(piece, self.round, &names));
             if piece.is_on_field() {
@@ -103,21 +103,21 @@ impl<R: Resumable, S: Storage> State<'_, R, S> {
         ])
     }
 
-    fn whereabouts(piece: &Piece<'_, R>, matchup: &Matchup) -> Fields {
-        let holds_fort = piece.orders == Orders::Hold && matchup.entries[piece.entry as usize].holds_forts;
+    fn whereabouts(piece: &Piece<'_, R>) -> Fields {
         vec![
             ("status", word(piece.status).filter(|_| piece.status != Status::Standing)),
             ("left", count(piece.men)),
             ("at", word(R::TILING.cell(piece.pos)).filter(|_| piece.is_on_field())),
             ("has_routed", flag(piece.has_routed)),
             ("broken", flag(piece.is_broken)),
-            ("holds_fort", flag(holds_fort)),
+            ("holds_fort", flag(piece.started_in_fort)),
         ]
     }
 
     fn memory(&self, id: usize, names: &[String]) -> InlineTable {
-        let Piece { delays, quarry, foe, .. } = self.pieces[id];
+        let Memory { delays, quarry, foe, is_roused } = self.pieces[id].memory;
         let mut fields = vec![
+            ("roused", flag(is_roused)),
             ("blocked", count(delays.blocked)),
             ("waited", count(delays.waited)),
             ("detour", count(delays.detour)),
@@ -127,7 +127,7 @@ impl<R: Resumable, S: Storage> State<'_, R, S> {
             fields.extend([
                 ("foe", word(&names[foe.id as usize])),
                 ("until", count(foe.until)),
-                ("adjacent", count(foe.adjacent)),
+                ("surroundings", count(foe.surroundings)),
             ]);
         }
         table(fields)

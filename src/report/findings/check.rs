@@ -3,7 +3,7 @@
 use super::letter_map::{cell_of, letter_map};
 use super::remarks::{force_rating, position};
 use crate::analysis::{Provenance, target_name};
-use crate::battle::{Army, Arrival, Contingent, Matchup, Orders, Token};
+use crate::battle::{Army, Arrival, Contingent, Matchup, Token};
 use crate::field::{Cell, Edge, Pos, Terrain, Tiling};
 use crate::report::chart::{Body, MapChart, Mark};
 use crate::report::wording::{first_few, listed, thousands};
@@ -140,18 +140,14 @@ pub fn cards(game: &dyn Game) -> Vec<(String, StatBlock)> {
 }
 
 fn placement(matchup: &Matchup, entry: &Contingent) -> StatBlock {
-    let (zone, group) =
-        (|zone: u16| &matchup.zones[usize::from(zone)].name, |group: u16| &matchup.groups[usize::from(group)].name);
-    let orders = match entry.orders {
-        Orders::Advance => "advance".into(),
-        Orders::Hold => "hold".into(),
-        Orders::GuardGroup(ward) => format!("guard {}", group(ward)),
-        Orders::GuardZone(ward) => format!("guard {}", zone(ward)),
-        Orders::Take(goal) => format!("take {}", zone(goal)),
-        Orders::Escape(edge) => format!("escape by the {edge} edge"),
-    };
+    let orders = matchup.orders_in_words(entry.role.orders);
     let is_fort = |&pos: &Pos| matchup.map.terrain_at(pos).fortification[entry.side] > 0;
-    let holds_a_fort = entry.holds_forts && entry.site.iter().flatten().any(is_fort);
+    let holds_a_fort = entry.role.holds_forts && entry.site.iter().flatten().any(is_fort);
+    let orders = if entry.role.has_open_orders && matchup.armies[entry.side].plans {
+        format!("{orders}, unless its side's plan has better")
+    } else {
+        orders
+    };
     let arrives = match &entry.arrival {
         Arrival::AtStart => None,
         Arrival::InRound(dice, _) => Some(format!("in round {dice}")),
@@ -164,6 +160,7 @@ fn placement(matchup: &Matchup, entry: &Contingent) -> StatBlock {
         ("Waves", (entry.waves > 1).then(|| format!("{}, {} apart", entry.waves, plural(entry.every, "round")))),
         ("Orders", Some(if holds_a_fort { format!("hold in a fortification, else {orders}") } else { orders })),
         ("Target", target_name(matchup, entry)),
+        ("Prefers", entry.role.prefers.map(|preference| preference.to_string())),
         ("Breaks at", entry.breaks_at.map(|share| share.to_string())),
     ];
     facts.into_iter().filter_map(|(label, value)| Some((label, value?))).collect()

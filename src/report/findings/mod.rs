@@ -1,5 +1,6 @@
 //! What each result says, in words, tables and charts.
 
+mod advice;
 mod balance;
 mod campaign;
 mod check;

@@ -10,7 +10,8 @@ use crate::words::plural;
 /// The line that says which battle it is.
 pub fn battle_title(matchup: &Matchup, system: &System, [seed, number]: [u64; 2]) -> String {
     let (name, version, rules) = (plain(&matchup.name), env!("CARGO_PKG_VERSION"), system.name());
-    format!("{name}: battle {number} of seed {seed} (Evenfield {version}, {rules} rules)")
+    let played = plain(&[0, 1].map(|side| crate::planner::sentence(matchup, side)).join(" ")).to_string();
+    format!("{name}: battle {number} of seed {seed} (Evenfield {version}, {rules} rules)\n{played}")
 }
 
 pub fn outcome_line(matchup: &Matchup, system: &System, record: &Record) -> String {

@@ -39,14 +39,14 @@ fn section(basis: &Provenance, origin: &Origin) -> Section {
         .on_pages(origin.files.iter().take(MOST_QUOTED).flat_map(|(name, text)| quote(name, text)))
 }
 
+pub(super) fn played(basis: &Provenance) -> String {
+    format!("{} {}", basis.played.attacker, basis.played.defender)
+}
+
 fn facts(basis: &Provenance) -> String {
     let Provenance { version, rules, seed, .. } = basis;
-    let tactics = match (&basis.tactics.attacker, &basis.tactics.defender) {
-        (attacker, defender) if attacker == defender => format!("both sides {attacker}"),
-        (attacker, defender) => format!("attacker {attacker}, defender {defender}"),
-    };
     let battles = thousands(basis.battles);
-    let mut facts = format!("Evenfield {version}, {rules} rules, seed {seed}, {battles} battles. Tactics: {tactics}.");
+    let mut facts = format!("Evenfield {version}, {rules} rules, seed {seed}, {battles} battles. {}", played(basis));
     if !basis.targets.is_empty() {
         facts += &format!(" Targets: {}.", first_few(&basis.targets, 6).join("; "));
     }

@@ -59,7 +59,15 @@ fn with_ranking(section: Section, weights: &Weights, terminal_rows: usize) -> Se
         let paths = listed(first_few(lost.iter().map(|stat| &stat.path), most));
         table.block().into_iter().chain((!lost.is_empty()).then(|| Block::Text(format!("Lost in the noise: {paths}."))))
     });
-    section.everywhere(borderline.map(Block::Text))
+    let wrong: Vec<&String> = weights.stats.iter().filter(|stat| stat.wrong_way).map(|stat| &stat.path).collect();
+    let wrong_way = (!wrong.is_empty()).then(|| {
+        format!(
+            "Moving the wrong way: {}. A side wins less when this is stronger, through a rule of the book or the way \
+             that it is played, so read a replay before you tune it.",
+            listed(first_few(wrong, terminal_rows))
+        )
+    });
+    section.everywhere(wrong_way.into_iter().chain(borderline).map(Block::Text))
 }
 
 fn tornado(weights: &Weights) -> Chart {
@@ -78,5 +86,6 @@ fn sheet(weights: &Weights) -> Sheet {
         .number("low", |(_, turn)| turn.difference.low)
         .number("high", |(_, turn)| turn.difference.high)
         .text("real", |(_, turn)| turn.difference.real)
+        .text("wrong_way", |(stat, _)| stat.wrong_way)
         .named("weights")
 }

@@ -25,7 +25,7 @@ use super::{RuleOfThumb, RuleSystem, Stat};
 use crate::battle::{Battle, Matchup, Observer, Piece, Profile, Recruit, Rules, Used, Verdict};
 use crate::field::{Storage, Tiling};
 use crate::input::{Problems, Read};
-use crate::scenario::Setup;
+use crate::scenario::{Preference, Setup};
 
 const FEET_PER_SQUARE: i32 = 10;
 const LARGEST_UNIT: i32 = 100;
@@ -91,7 +91,9 @@ impl Rules for D20 {
 
     fn profile(&self, entry: usize) -> Profile {
         let card = &self.cards[entry];
-        Profile { count: card.count, largest: LARGEST_UNIT, shoots: card.reach.close != 1, ..Profile::default() }
+        let deeds = [Preference::Melee, Preference::Ranged].into_iter().zip(&card.arms.routines);
+        let deeds = deeds.filter(|(_, routine)| !routine.is_empty()).map(|(deed, _)| deed).collect();
+        Profile { deeds, count: card.count, largest: LARGEST_UNIT, shoots: card.reach.close != 1, ..Profile::default() }
     }
 
     fn enlist(&self, entry: usize, count: i32, experience: Option<i32>) -> Recruit<PieceState> {

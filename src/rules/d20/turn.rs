@@ -2,9 +2,9 @@
 
 use super::fields::Initiative;
 use super::{D20, Event, Fight};
-use crate::battle::{Observer, Orders, Status};
+use crate::battle::{Observer, Status};
 use crate::field::Storage;
-use crate::scenario::Tactics;
+
 use crate::tactics::Fighting;
 
 /// Keeps the lowest possible initiative, in tenths, above zero.
@@ -97,13 +97,6 @@ impl<S: Storage, O: Observer<Event>> Fight<'_, S, O> {
             return self.flee(id, reach.march);
         }
         let Some(strike) = self.engage(id, reach) else { return };
-        if reach.close > 1
-            && strike.spent() < reach.steps
-            && self.state.pieces[id].tactics != Tactics::Blunt
-            && self.state.pieces[id].orders == Orders::Advance
-        {
-            self.keep_distance(id, reach.after(strike.spent()), Some(strike.target()));
-        }
         self.attack(id, card, strike.target(), self.state.pieces[id].pos != from);
     }
 }

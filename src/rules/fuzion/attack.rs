@@ -74,16 +74,16 @@ impl<S: Storage, O: Observer<Event>> Fight<'_, S, O> {
                 && fight.in_range(from, pos, weapon.hexes)
         };
         let intended =
-            turn.target.map(|target| target as usize).filter(|&target| self.state.pieces[target].is_on_field());
+            turn.strike.map(|strike| strike.target()).filter(|&target| self.state.pieces[target].is_on_field());
         // A unit that has an enemy in front of it keeps its attack for the melee.
         if self.faced_enemy(id).is_some() && self.usable(id, Mode::Melee).is_some() {
             return;
         }
         let target = intended.filter(|&target| is_open(self, target, self.state.pieces[target].pos)).or_else(|| {
-            let rank = |fight: &Self, target: usize, pos: Pos| {
-                if is_open(fight, target, pos) { fight.appeal(id, target, Mode::Ranged, weapon) } else { 0 }
-            };
-            self.best_near(self.state.pieces[id].enemy(), from, weapon.hexes, rank).map(|(_, target)| target)
+            self.aim_anew(id, weapon.hexes, |fight, target, pos| {
+                is_open(fight, target, pos)
+                    .then(|| fight.worth(id, target, Mode::Ranged, weapon, fight.distance(id, target)))
+            })
         });
         target.inspect(|&target| self.strike(id, target, Mode::Ranged, weapon, 0));
     }

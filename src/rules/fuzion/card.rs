@@ -54,6 +54,10 @@ impl Weapon {
         }
     }
 
+    pub fn best_range(&self, mode: Mode) -> i32 {
+        if mode == Mode::Ranged { (self.hexes / 2).max(2).min(self.hexes) } else { self.hexes }
+    }
+
     fn missile(dice: &Dice, keys: &RangedKeys, house: &HouseKeys) -> Self {
         Self {
             metres: keys.range,
@@ -227,13 +231,13 @@ impl UnitStats {
             weapon.dice.mean() * f64::from(weapon.halves) / 2.0 - if weapon.is_scaled { USUAL_MODIFIER } else { 0.0 }
         };
         let fear = if self.soldier.presence > 0 { FEAR_RANGE } else { 0 };
-        let close =
-            weapons().max_by(|a, b| punch(a.1).total_cmp(&punch(b.1))).map_or(fear, |(mode, weapon)| match mode {
-                Mode::Ranged => (weapon.hexes / 2).max(2).min(weapon.hexes),
-                _ => weapon.hexes,
-            });
+        let close = weapons()
+            .max_by(|a, b| punch(a.1).total_cmp(&punch(b.1)))
+            .map_or(fear, |(mode, weapon)| weapon.best_range(mode));
         let (steps, range) =
             (self.soldier.keys.r#move, weapons().map(|(_, weapon)| weapon.hexes).max().unwrap_or(fear));
-        Reach { close: close.max(range.min(1)), ..Reach::new(steps, steps, range) }
+        let is_plain =
+            weapons().next().is_some() && weapons().all(|(mode, weapon)| mode != Mode::Magic && !weapon.is_crossbow);
+        Reach { is_plain, close: close.max(range.min(1)), ..Reach::new(steps, steps, range) }
     }
 }

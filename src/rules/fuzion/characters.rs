@@ -5,7 +5,6 @@ use super::rolls::{roll_3d6, roll_needed};
 use super::{Event, Fight, Mode};
 use crate::battle::{Observer, Occupant, Status};
 use crate::field::{Storage, Tiling};
-use crate::scenario::Tactics;
 
 /// What a skill roll must reach.
 const DIFFICULTY: i32 = 18;
@@ -39,7 +38,7 @@ impl<S: Storage, O: Observer<Event>> Fight<'_, S, O> {
     /// Shares a tactics bonus among AV, evade and CBR. A point of CBR saves the most War Hits, until it is steady.
     fn place_bonus(&self, id: usize, bonus: i32) -> [i32; 3] {
         let piece = &self.state.pieces[id];
-        if piece.tactics == Tactics::Blunt {
+        if !self.weighs_its_options(id) {
             return [bonus, 0, 0];
         }
         let cbr = (piece.own.scaled.cbr - i32::from(piece.own.turn.cbr_bonus) - STEADY_CBR).clamp(0, bonus);

@@ -1,17 +1,19 @@
 //! What tactics need to know: reach, expected War Hits and danger.
 
-use super::card::Weapon;
+use super::attack::HEXES_PER_SPEAR_DIE;
+use super::card::{FEAR_RANGE, Weapon};
 use super::rolls::{chance_of, roll_needed};
 use super::{Event, Fight, Fuzion, Mode};
 use crate::battle::Observer;
 use crate::field::{Pos, Storage, Tiling};
 use crate::input::Percent;
-use crate::scenario::Tactics;
-use crate::tactics::{Fighting, Reach};
+use crate::tactics::{Action, Actions, Deed, Fighting, Reach, Stance};
 
-/// What cunning tactics make of a target that a friend is already next to, and of spears for a charge.
+/// What is left of the worth of a target that a friend is already next to, and of spears for a charge.
 const ENGAGED_WORTH: f32 = 0.3;
 const SPEARS_WORTH: f32 = 0.5;
+/// What a blow with set spears is worth, against one made on the move.
+const SET_SPEARS_WORTH: f32 = 1.5;
 
 /// What a weapon's dice must roll to do so much damage through cover, or when they are multiplied.
 #[cold]
@@ -52,34 +54,80 @@ impl<S: Storage, O: Observer<Event>> Fight<'_, S, O> {
         hits * self.expected_loss(target, weapon, modifier, cover)
     }
 
-    #[inline(never)]
-    fn harm_by_magic(&self, id: usize, target: usize, distance: i32) -> f32 {
-        let has_other_means = self.state.pieces[id].has_heroes || self.card(id).soldier.presence > 0;
-        let spell = self.usable(id, Mode::Magic).filter(|spell| distance <= spell.hexes);
-        spell.map_or(0.0, |spell| self.worth(id, target, Mode::Magic, spell, distance)).max(if has_other_means {
-            0.001
-        } else {
-            0.0
-        })
-    }
-
-    /// Ranks a target for an attack that is aimed during its phase.
-    pub(super) fn appeal(&self, id: usize, target: usize, mode: Mode, weapon: &Weapon) -> u64 {
-        self.rank_by_loss(id, target, self.worth(id, target, mode, weapon, self.distance(id, target)))
-    }
-
-    /// A mob takes the nearest; others, the one that it would cost the most.
-    pub(super) fn rank_by_loss(&self, id: usize, target: usize, loss: f32) -> u64 {
-        match self.state.pieces[id].tactics {
-            Tactics::Blunt => (1 << 20) - self.distance(id, target) as u64,
-            _ => {
-                u64::from((loss / self.state.pieces[target].health as f32 * Fuzion::menace(self, target)).to_bits()) + 1
+    #[inline(always)]
+    fn harm_by(&self, deed: Deed, id: usize, target: usize, distance: i32) -> f32 {
+        let (mode, weapon) = match deed {
+            Deed::Magic => (Mode::Magic, self.usable(id, Mode::Magic)),
+            Deed::Ranged => {
+                (Mode::Ranged, self.usable(id, Mode::Ranged).filter(|_| self.may_shoot_at(id, target, distance)))
             }
-        }
+            _ => (
+                Mode::Melee,
+                self.usable(id, Mode::Charge)
+                    .filter(|_| self.could_charge(id, target))
+                    .or(self.usable(id, Mode::Melee)),
+            ),
+        };
+        let Some(weapon) = weapon.filter(|weapon| distance <= weapon.hexes) else { return 0.0 };
+        // Its characters' spells and its presence may hurt what its weapon cannot.
+        let has_other_means =
+            self.rules.has_magic && (self.state.pieces[id].has_heroes || self.card(id).soldier.presence > 0);
+        self.worth(id, target, mode, weapon, distance).max(if has_other_means { 0.001 } else { 0.0 })
+    }
+
+    /// Whether an enemy can charge a unit in its next move, and has none of the unit's friends nearer.
+    fn is_about_to_charge(&self, enemy: usize, id: usize) -> bool {
+        let (distance, friends) = (self.distance(id, enemy), &self.index.spatial[self.state.pieces[id].side()]);
+        self.usable(enemy, Mode::Charge).is_some()
+            && distance <= self.card(enemy).reach.steps + 1
+            && friends.within(Tiling::Hex, self.state.pieces[enemy].pos, distance - 1).next().is_none()
     }
 }
 
 impl Fighting for Fuzion {
+    #[inline(always)]
+    fn actions<S: Storage, O: Observer<Event>>(fight: &Fight<'_, S, O>, id: usize) -> Actions {
+        let (card, piece, mut actions) = (fight.card(id), &fight.state.pieces[id], Actions::new());
+        actions.extend(fight.usable(id, Mode::Melee).or(fight.usable(id, Mode::Charge)).map(|_| Action::MELEE));
+        if let Some(bow) = fight.usable(id, Mode::Ranged) {
+            actions.push(Action {
+                best: bow.best_range(Mode::Ranged),
+                is_still: bow.is_crossbow,
+                ..Action::new(Deed::Ranged, 2, bow.hexes)
+            });
+        }
+        actions.extend(fight.usable(id, Mode::Magic).map(|spell| Action::new(Deed::Magic, 1, spell.hexes)));
+        if actions.is_empty() && card.soldier.presence > 0 {
+            actions.push(Action::new(Deed::Fear, 1, FEAR_RANGE));
+        }
+        let longest_charge = fight.rules.longest_charge[piece.enemy()];
+        if card.keys.spear
+            && longest_charge >= HEXES_PER_SPEAR_DIE
+            && fight.standing_around(piece.pos, piece.enemy()) == 0
+        {
+            actions.push(Action { is_still: true, ..Action::new(Deed::Brace, 2, longest_charge + 1) });
+        }
+        actions
+    }
+
+    #[inline(always)]
+    fn expect<S: Storage, O: Observer<Event>>(
+        fight: &Fight<'_, S, O>,
+        id: usize,
+        deed: Deed,
+        target: usize,
+        stance: Stance,
+        mut each: impl FnMut(usize, f32),
+    ) {
+        match deed {
+            Deed::Fear => each(target, fight.fear_worth(target)),
+            Deed::Brace if fight.is_about_to_charge(target, id) => {
+                each(target, SET_SPEARS_WORTH * fight.harm_by(Deed::Melee, id, target, 1))
+            }
+            Deed::Brace => {}
+            _ => each(target, fight.harm_by(deed, id, target, stance.distance)),
+        }
+    }
     #[inline(always)]
     fn reach<S: Storage, O: Observer<Event>>(fight: &Fight<'_, S, O>, id: usize) -> Reach {
         let card = fight.card(id);
@@ -88,25 +136,14 @@ impl Fighting for Fuzion {
 
     #[inline(always)]
     fn harm<S: Storage, O: Observer<Event>>(fight: &Fight<'_, S, O>, id: usize, target: usize, distance: i32) -> f32 {
-        let harm = if distance == 1 {
-            let charge = fight.usable(id, Mode::Charge).filter(|_| fight.could_charge(id, target));
-            let weapon = charge.or(fight.usable(id, Mode::Melee));
-            if let Some(weapon) = weapon { fight.worth(id, target, Mode::Melee, weapon, 1) } else { 0.0 }
-        } else {
-            match fight.usable(id, Mode::Ranged) {
-                Some(weapon) if distance <= weapon.hexes && fight.may_shoot_at(id, target, distance) => {
-                    fight.worth(id, target, Mode::Ranged, weapon, distance)
-                }
-                _ => 0.0,
-            }
-        };
-        if fight.rules.has_magic { harm.max(fight.harm_by_magic(id, target, distance)) } else { harm }
+        let harm = fight.harm_by(if distance == 1 { Deed::Melee } else { Deed::Ranged }, id, target, distance);
+        if fight.rules.has_magic { harm.max(fight.harm_by(Deed::Magic, id, target, distance)) } else { harm }
     }
 
     #[inline(always)]
     fn menace<S: Storage, O: Observer<Event>>(fight: &Fight<'_, S, O>, id: usize) -> f32 {
         // Against an evade of 7, which is middling.
-        fight.state.pieces[id].own.scaled.menace * chance_of(roll_needed(17, fight.av(id)))
+        fight.state.pieces[id].own.scaled.menace * chance_of(roll_needed(17, fight.av(id))) + 0.01
     }
 
     /// A unit that is forced back into an enemy is destroyed, and one struck from the side cannot strike back.

@@ -7,7 +7,7 @@ use crate::battle::Observer;
 use crate::dice::Dice;
 use crate::field::{Pos, Storage};
 use crate::input::Percent;
-use crate::scenario::Tactics;
+use crate::tactics::Deed;
 
 /// A presence roll this far above a unit's resistance routs it.
 const ROUT_MARGIN: i32 = 30;
@@ -21,8 +21,8 @@ impl<S: Storage, O: Observer<Event>> Fight<'_, S, O> {
             self.note_use(id, PRESENCE | crate::battle::Used::ACTED);
         }
         if let Some(spell) = self.usable(id, Mode::Magic)
-            && let Some(target) =
-                self.spell_target(id, spell, modifier).filter(|&target| self.prefers_magic(id, target))
+            && self.is_free_to_cast(id)
+            && let Some(target) = self.spell_target(id, spell, modifier)
             && self.spend_attack(id, Mode::Magic)
         {
             self.blast(id, None, target, spell, modifier);
@@ -42,30 +42,20 @@ impl<S: Storage, O: Observer<Event>> Fight<'_, S, O> {
         }
     }
 
-    /// Spells go in any direction. A sensible caster does not waste one on a unit that it cannot shake.
+    /// Spells go in any direction.
     fn spell_target(&mut self, id: usize, spell: &Weapon, modifier: i32) -> Option<usize> {
-        let (from, is_careful) = (self.state.pieces[id].pos, self.state.pieces[id].tactics != Tactics::Blunt);
-        let intended =
-            self.state.pieces[id].own.turn.target.filter(|_| self.state.pieces[id].aim != crate::battle::Aim::Best);
-        let rank =
-            |fight: &Self, target: usize, pos: Pos| match fight.expected_loss(target, spell, modifier, Percent(0)) {
-                loss if !fight.in_range(from, pos, spell.hexes)
-                    || (is_careful && loss == 0.0 && spell.uses.is_some()) =>
-                {
-                    0
-                }
-                _ if intended == Some(target as u32) => u32::MAX.into(),
-                loss => fight.rank_by_loss(id, target, loss),
-            };
-        self.best_near(self.state.pieces[id].enemy(), from, spell.hexes, rank).map(|(_, target)| target)
+        let from = self.state.pieces[id].pos;
+        self.aim_anew(id, spell.hexes, |fight, target, pos| {
+            fight.in_range(from, pos, spell.hexes).then(|| fight.expected_loss(target, spell, modifier, Percent(0)))
+        })
     }
 
-    /// A unit has one damaging attack, so it casts unless a blow at the enemy in front would do more.
-    fn prefers_magic(&self, id: usize, target: usize) -> bool {
-        let worth = |mode: Mode, target: usize| {
-            self.usable(id, mode).map_or(0.0, |weapon| self.worth(id, target, mode, weapon, 1))
-        };
-        self.faced_enemy(id).is_none_or(|ahead| worth(Mode::Magic, target) >= worth(Mode::Melee, ahead))
+    /// A unit has one damaging attack, so it casts only if it has not set out to make another that it still can.
+    fn is_free_to_cast(&self, id: usize) -> bool {
+        match self.state.pieces[id].own.turn.strike.map(|strike| strike.deed) {
+            Some(Deed::Melee) => self.faced_enemy(id).is_none(),
+            deed => deed != Some(Deed::Ranged),
+        }
     }
 
     fn blast(&mut self, id: usize, hero: Option<usize>, target: usize, spell: &Weapon, modifier: i32) {
@@ -77,18 +67,19 @@ impl<S: Storage, O: Observer<Event>> Fight<'_, S, O> {
         self.land(target, spell, (dice, 0), modifier, Percent(0));
     }
 
-    /// A fear attack on the least resistant enemy near. False if there is none.
+    /// About what a fright is worth, in War Hits.
+    pub(super) fn fear_worth(&self, target: usize) -> f32 {
+        let piece = &self.state.pieces[target];
+        piece.health as f32 / (2 + piece.own.scaled.resistance.max(0)) as f32
+    }
+
+    /// A fear attack on an enemy near. False if there is none.
     fn frighten(&mut self, id: usize, hero: Option<usize>, presence: i32) -> bool {
         let from = self.state.pieces[id].pos;
-        let rank = |fight: &Self, target: usize, pos: Pos| {
-            u64::from(fight.in_range(from, pos, FEAR_RANGE)) * (1 << 20) * 2
-                / (2 + fight.state.pieces[target].own.scaled.resistance as u64)
+        let harm = |fight: &Self, target: usize, pos: Pos| {
+            fight.in_range(from, pos, FEAR_RANGE).then(|| fight.fear_worth(target))
         };
-        let Some((_, target)) =
-            (presence > 0).then(|| self.best_near(self.state.pieces[id].enemy(), from, FEAR_RANGE, rank)).flatten()
-        else {
-            return false;
-        };
+        let Some(target) = (presence > 0).then(|| self.aim_anew(id, FEAR_RANGE, harm)).flatten() else { return false };
         let (roll, resistance) =
             (Dice::d6(presence).roll(&mut self.dice.morale_rng), self.state.pieces[target].own.scaled.resistance);
         self.announce_phase();

@@ -27,7 +27,7 @@ use super::{RuleSystem, Stat};
 use crate::battle::{Battle, Matchup, Observer, Piece, Profile, Recruit, Rules, Used, Verdict};
 use crate::field::{Pos, Storage, Tiling};
 use crate::input::{Problem, Problems, Read};
-use crate::scenario::Setup;
+use crate::scenario::{Preference, Setup};
 
 const LARGEST_UNIT: i32 = 1_000;
 
@@ -69,8 +69,8 @@ pub struct Fuzion {
 struct Turn {
     /// Where it started.
     from: Pos,
-    /// The piece that it means to attack.
-    target: Option<u32>,
+    /// The attack that it means to make.
+    strike: Option<crate::tactics::Strike>,
     has_moved: bool,
     has_attacked: bool,
     is_afraid: bool,
@@ -138,7 +138,17 @@ impl Rules for Fuzion {
     fn profile(&self, entry: usize) -> Profile {
         let card = &self.cards[entry];
         let (is_reserve, facing) = (card.keys.reserve, card.keys.facing);
+        let deeds = [
+            (Preference::Melee, Mode::Melee),
+            (Preference::Melee, Mode::Charge),
+            (Preference::Ranged, Mode::Ranged),
+            (Preference::Magic, Mode::Magic),
+        ];
+        let mut deeds: Vec<Preference> =
+            deeds.into_iter().filter_map(|(deed, mode)| card.soldier.weapon(mode).map(|_| deed)).collect();
+        deeds.dedup();
         Profile {
+            deeds,
             count: card.count,
             largest: LARGEST_UNIT,
             shoots: card.reach.close != 1,

@@ -1,14 +1,9 @@
 //! Movement: facing, locking, setting spears, and leaving a fight.
 
-use super::attack::HEXES_PER_SPEAR_DIE;
 use super::{Event, Fight, Fuzion, Mode};
-use crate::battle::{Cells, Observer, Occupant, Orders, Piece, SharedEvent, Status};
+use crate::battle::{Cells, Observer, Occupant, Piece, SharedEvent, Status};
 use crate::field::{Pos, Storage, Tiling, directions_in};
-use crate::scenario::Tactics;
-use crate::tactics::{Fighting, Reach, Strike};
-
-/// The most turns running that spears wait for a charge.
-const PATIENCE: u16 = 2;
+use crate::tactics::{Deed, Fighting, Reach, Strike};
 
 #[inline(always)]
 pub fn faces_enemy(cells: &Cells<impl Storage>, piece: &Piece<'_, Fuzion>) -> bool {
@@ -43,85 +38,48 @@ impl<S: Storage, O: Observer<Event>> Fight<'_, S, O> {
 
     #[inline(always)]
     pub(super) fn manoeuvre(&mut self, id: usize) {
-        let (reach, facing, side, has_spears) = (
-            Fuzion::reach(self, id),
-            self.state.pieces[id].facing,
-            self.state.pieces[id].side(),
-            self.card(id).keys.spear,
-        );
-        let target = if self.is_locked(id) {
+        let (reach, facing, side) =
+            (Fuzion::reach(self, id), self.state.pieces[id].facing, self.state.pieces[id].side());
+        let strike = if self.is_locked(id) {
             self.stand_and_fight(id, reach)
         } else if self.state.is_withdrawing[side] {
             self.run_for(id, reach.march, self.matchup.armies[side].home, Status::Reserve);
             None
-        } else if let Some(target) = self.aim_in_place(id, reach) {
-            Some(target)
-        } else if has_spears && self.awaits_charge(id, reach) {
-            None
         } else {
-            self.engage(id, &reach).map(Strike::target)
+            self.engage(id, &reach)
         };
+        if let Some(strike) = strike.filter(|strike| strike.deed == Deed::Brace) {
+            self.emit(|_| Event::SetSpears { unit: id, enemy: strike.target() });
+        }
         let piece = &mut self.state.pieces[id];
         piece.own.turn.has_moved = piece.pos != piece.own.turn.from || piece.facing != facing;
-        piece.own.turn.target = target.map(|target| target as u32);
+        piece.own.turn.strike = strike;
     }
 
     /// A locked unit can only turn, and has no reason to if it faces its one enemy.
     #[inline(always)]
-    fn stand_and_fight(&mut self, id: usize, reach: Reach) -> Option<usize> {
+    fn stand_and_fight(&mut self, id: usize, reach: Reach) -> Option<Strike> {
         let piece = &self.state.pieces[id];
-        if self.standing_around(piece.pos, piece.enemy()) == 1 << piece.facing && reach.close == 1 {
-            return self.faced_enemy(id);
+        let shoots = piece.shoots_by_choice(reach.close);
+        if self.standing_around(piece.pos, piece.enemy()) == 1 << piece.facing && !shoots && reach.is_plain {
+            return self.faced_enemy(id).map(|enemy| Strike::new(Deed::Melee, enemy, 0));
         }
-        let target = self.target_in_range(id, Reach { range: if reach.close == 1 { 1 } else { reach.range }, ..reach });
-        if target.is_none()
-            && let Some(nearest) = self.nearest_enemy(id)
-        {
-            self.face(id, nearest.pos, reach.march);
+        let strike =
+            self.engage(id, &Reach { range: if shoots { reach.range } else { reach.range.min(1) }, ..reach.rooted() });
+        if strike.is_none() {
+            self.face_nearest_enemy(id, reach.march);
         }
-        target
-    }
-
-    /// A crossbow that stirs cannot shoot, so it takes any target that it has.
-    #[inline(always)]
-    fn aim_in_place(&mut self, id: usize, reach: Reach) -> Option<usize> {
-        let is_crossbow = reach.close > 1 && self.usable(id, Mode::Ranged).is_some_and(|weapon| weapon.is_crossbow);
-        let is_leaving = matches!(self.state.pieces[id].orders, Orders::Escape(_));
-        (is_crossbow && !is_leaving).then(|| self.target_in_range(id, Reach { pivot: 0, ..reach }))?
-    }
-
-    /// Whether spears do better to stay set, because the nearest enemy is about to charge them from afar.
-    #[inline]
-    fn awaits_charge(&mut self, id: usize, reach: Reach) -> bool {
-        let piece = &self.state.pieces[id];
-        let could_wait =
-            piece.tactics != Tactics::Blunt && piece.orders == Orders::Advance && piece.delays.waited < PATIENCE;
-        if !could_wait || self.rules.longest_charge[piece.enemy()] <= reach.steps {
-            return false;
-        }
-        let Some(nearest) = self.nearest_enemy(id) else { return false };
-        let (enemy, piece) = (self.at(nearest.pos).id(), &self.state.pieces[id]);
-        let is_coming = (HEXES_PER_SPEAR_DIE.max(reach.steps + 1) + 1..=self.card(enemy).reach.steps + 1)
-            .contains(&nearest.distance);
-        let is_ahead = Tiling::Hex.bearing(piece.pos, nearest.pos) >> piece.facing & 1 == 1;
-        let is_free = self.standing_around(nearest.pos, piece.side()) == 0;
-        is_coming && is_ahead && is_free && self.usable(enemy, Mode::Charge).is_some() && {
-            self.state.pieces[id].delays.waited += 1;
-            self.emit(|_| Event::SetSpears { unit: id, enemy });
-            true
-        }
+        strike
     }
 
     /// Has a unit fall back of its own will, if it would rather shoot, or must get away.
     #[inline(always)]
     pub(super) fn disengage(&mut self, id: usize) {
         let piece = &self.state.pieces[id];
-        let wants_range = self.card(id).reach.close > 1
-            && piece.orders == Orders::Advance
-            && (piece.tactics != Tactics::Blunt || self.usable(id, Mode::Melee).is_none());
         let is_withdrawing = self.state.is_withdrawing[piece.side()];
-        let is_leaving = is_withdrawing || matches!(piece.orders, Orders::Escape(_));
-        if !((wants_range || is_leaving) && piece.is_standing() && self.is_locked(id)) {
+        let wants_out =
+            is_withdrawing || self.would_break_off(id, &self.card(id).reach, self.usable(id, Mode::Melee).is_some());
+        if !(wants_out && piece.is_standing() && self.is_locked(id)) {
             return;
         }
         let behind = self.at(self.hex_behind(id));

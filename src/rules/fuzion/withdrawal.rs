@@ -3,7 +3,6 @@
 use super::{Event, Fight};
 use crate::battle::{Observer, Status};
 use crate::field::{Pos, Storage};
-use crate::scenario::Tactics;
 
 /// If the lines have not met by this turn, the reserve goes in anyway.
 const LATEST_CALL: i32 = 6;
@@ -15,7 +14,7 @@ impl<S: Storage, O: Observer<Event>> Fight<'_, S, O> {
     pub(super) fn commit_reserves(&mut self, side: usize) {
         let is_needed =
             self.state.first_strike != 0 || self.index.spatial[side].is_empty() || self.state.round >= LATEST_CALL;
-        if is_needed || self.matchup.armies[side].tactics == Tactics::Blunt {
+        if is_needed || !self.bides_its_time(side) {
             self.call_reserves(side);
         }
     }

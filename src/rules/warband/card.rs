@@ -1,6 +1,6 @@
 //! A unit's and a hero's stats, checked and made ready for play.
 
-use super::fields::{Ability, Deed, Defense, HeroKeys, Morale, Nature, Rating, Speed, Talent, UnitKeys};
+use super::fields::{Ability, Defense, HeroKeys, Morale, Nature, Rating, Speed, Talent, UnitKeys};
 use super::odds::{Resolve, Successes};
 use super::state::{LARGEST_WITHOUT_LEADER, Leader};
 use crate::battle::Profile;
@@ -8,7 +8,7 @@ use crate::dice::{Dice, MOST_SIDES};
 use crate::field::Terrain;
 use crate::input::{At, Node, OneOf, Place, Problem, Read, canonical, suggestion};
 use crate::rules::system::missing;
-use crate::scenario::Entry;
+use crate::scenario::{Entry, Preference};
 use crate::tactics::Reach;
 
 const SMALLEST_UNIT: i32 = 5;
@@ -75,7 +75,7 @@ pub struct UnitStats {
     pub healing: Option<Healing>,
     pub raises: u8,
     pub push: bool,
-    pub prefers: Option<Deed>,
+
     pub leader: Leader,
     pub home_terrain: u64,
     pub is_war_devil: bool,
@@ -195,11 +195,11 @@ fn count(entry: &Entry, keys: &UnitKeys, is_epic: bool) -> Result<i32, Problem> 
     }
 }
 
-fn reach(keys: &UnitKeys, flies: bool) -> (Reach, Option<i32>) {
+fn reach(keys: &UnitKeys, flies: bool, has_choices: bool) -> (Reach, Option<i32>) {
     let scaled = |steps: i32| if flies { (3 * steps + 1) / 2 } else { steps };
     let (steps, march) = [(0, 1), (1, 2), (2, 3), (4, 5)][keys.speed as usize];
     let reach =
-        Reach { splashes: keys.area > 1 && !keys.selective, ..Reach::new(scaled(steps), scaled(march), keys.range) };
+        Reach { is_plain: keys.area == 1 && !has_choices, ..Reach::new(scaled(steps), scaled(march), keys.range) };
     (reach, (keys.speed == Speed::Rapid).then(|| scaled(1)))
 }
 
@@ -231,9 +231,10 @@ impl UnitStats {
             _ if is_steady => Morale::Good,
             given => given.unwrap_or(if has(Ability::Epic) { Morale::Excellent } else { Morale::Good }),
         };
-        let (reach, double_steps) = reach(&keys, has(Ability::Flying));
-        let has_actions = [Ability::Healing, Ability::Fear, Ability::Breath, Ability::Swarming].into_iter().any(has);
-        let is_plain = !has_actions
+        let has_choices = [Ability::Healing, Ability::Fear, Ability::Breath].into_iter().any(has);
+        let (reach, double_steps) = reach(&keys, has(Ability::Flying), has_choices);
+        let is_plain = !has_choices
+            && !has(Ability::Swarming)
             && keys.uses.is_none()
             && double_steps.is_none()
             && !keys.push
@@ -266,7 +267,7 @@ impl UnitStats {
             healing,
             raises: if has(Ability::Mercenary) { keys.raises as u8 } else { 0 },
             push: keys.push,
-            prefers: keys.prefers.as_ref().map(|deed| deed.value),
+
             leader: if has(Ability::Epic) {
                 Leader::NotNeeded
             } else if entry.leaderless {
@@ -290,20 +291,7 @@ impl UnitStats {
         self.attack.iter().try_for_each(|power| check_sides(power.highest(health), entry.place_of("attack")))?;
         self.healing
             .iter()
-            .try_for_each(|healing| check_sides(healing.power.highest(health), entry.place_of("healing")))?;
-        let lacks = |deed: &&At<Deed>| match deed.value {
-            Deed::Attack => self.attack.is_none(),
-            Deed::Fear => !self.has(Ability::Fear),
-            Deed::Breath => !self.has(Ability::Breath),
-            Deed::Heal => self.healing.is_none(),
-        };
-        match self.keys.prefers.as_ref().filter(lacks) {
-            Some(deed) => {
-                Err(Problem::at(&deed.place, format!("{} prefers `{}`, which it cannot do", entry.name, deed.value))
-                    .help("add that to its `abilities`, or remove `prefers`"))
-            }
-            None => Ok(()),
-        }
+            .try_for_each(|healing| check_sides(healing.power.highest(health), entry.place_of("healing")))
     }
 
     #[inline(always)]
@@ -318,7 +306,15 @@ impl UnitStats {
     }
 
     pub fn profile(&self) -> Profile {
+        let deeds = [
+            (Preference::Melee, self.attack.is_some()),
+            (Preference::Ranged, self.attack.is_some() && self.reach.range > 1),
+            (Preference::Fear, self.has(Ability::Fear)),
+            (Preference::Breath, self.has(Ability::Breath)),
+            (Preference::Heal, self.healing.is_some()),
+        ];
         Profile {
+            deeds: deeds.into_iter().filter_map(|(deed, has)| has.then_some(deed)).collect(),
             count: self.count,
             largest: LARGEST_UNIT,
             splinter_size: self.epic_health.is_none().then_some(LARGEST_WITHOUT_LEADER),

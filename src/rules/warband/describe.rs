@@ -71,7 +71,7 @@ impl UnitStats {
         }));
         card.extend((self.raises > 0).then(|| ("Raises", self.raises.to_string())));
         card.extend(self.push.then(|| ("Push", "attacks again while fanatical".into())));
-        card.extend(self.prefers.map(|deed| ("Prefers", deed.to_string())));
+
         card.extend((self.leader == Leader::None).then(|| ("Leader", "none".into())));
         card
     }

@@ -44,8 +44,7 @@ record! {
         raises: Whole<0, 20> = "0",
         /// While fanatical, it makes its extra attack.
         push: bool = "false",
-        /// The action that it takes whenever that has a target.
-        prefers: Option<At<Deed>>,
+
     }
 }
 
@@ -149,15 +148,6 @@ choice! {
         Frenzied = "frenzied",
         Swarming = "swarming",
         Epic = "epic",
-    }
-}
-
-choice! {
-    pub enum Deed as "action" {
-        Attack = "attack",
-        Fear = "fear",
-        Breath = "breath",
-        Heal = "heal",
     }
 }
 

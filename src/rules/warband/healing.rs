@@ -7,9 +7,8 @@ use super::event::Roll;
 use super::fields::Ability;
 use super::{Event, Fight};
 use crate::battle::Observer;
-use crate::field::{Pos, Storage, Tiling};
+use crate::field::Storage;
 use crate::input::Percent;
-use crate::tactics::Reach;
 
 impl<'a, S: Storage, O: Observer<Event>> Fight<'a, S, O> {
     /// A unit's healing, unless it has none or has used it up.
@@ -41,14 +40,13 @@ impl<'a, S: Storage, O: Observer<Event>> Fight<'a, S, O> {
         area_around(self.state.pieces[target].pos, area).filter_map(|pos| self.piece_at(pos)).filter(needs_it)
     }
 
-    pub(super) fn healing_worth(&self, id: usize, target: usize, healing: &Healing) -> f32 {
+    pub(super) fn expect_healing(&self, id: usize, target: usize, mut each: impl FnMut(usize, f32)) {
+        let Some(healing) = self.healing(id) else { return };
         let rating = healing.power.usual(self.state.pieces[id].health);
-        let worth = |friend: usize| {
-            self.healing_blow(friend)
-                .expected(rating)
-                .min((self.most_health(friend) - self.state.pieces[friend].health) as f32)
-        };
-        self.patients(id, target, healing.area).map(worth).sum()
+        for friend in self.patients(id, target, healing.area) {
+            let missing = self.most_health(friend) - self.state.pieces[friend].health;
+            each(friend, -self.healing_blow(friend).expected(rating).min(missing as f32));
+        }
     }
 
     pub(super) fn heal(&mut self, id: usize, target: usize) {
@@ -68,21 +66,6 @@ impl<'a, S: Storage, O: Observer<Event>> Fight<'a, S, O> {
                 health,
             });
             self.set_health(friend, health, health);
-        }
-    }
-
-    /// Keeps an unarmed healer near the friend who needs it most, or else near any who fights.
-    pub(super) fn follow_the_wounded(&mut self, id: usize, reach: Reach) {
-        let (from, side) = (self.state.pieces[id].pos, self.state.pieces[id].side());
-        let need = |fight: &Self, friend: usize, pos: Pos| match fight.attack_power(friend) {
-            Some(_) => {
-                (1 << 20) * u64::from(fight.state.pieces[friend].health < fight.most_health(friend)) + 2_000
-                    - Tiling::Square.distance(from, pos) as u64
-            }
-            None => 0,
-        };
-        if let Some((_, friend)) = self.best_near(side, from, 12, need).filter(|_| reach.march > 0) {
-            self.walk_toward(id, reach, self.state.pieces[friend].pos);
         }
     }
 }

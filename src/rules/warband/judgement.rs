@@ -1,5 +1,6 @@
 //! What tactics need to know: reach, expected damage and danger.
 
+use super::abilities::BREATH_LENGTH;
 use super::attack::area_around;
 use super::blow::{Blow, DEALT};
 use super::card::{LARGEST_UNIT, UnitStats};
@@ -8,7 +9,7 @@ use super::morale::ROUT_QUARTERS;
 use super::{Event, Fight, Warband};
 use crate::battle::Observer;
 use crate::field::{Pos, Storage};
-use crate::tactics::{Fighting, Reach, lesser};
+use crate::tactics::{Action, Actions, Deed, Fighting, Reach, Stance, lesser};
 
 /// The share of its worth that an attack keeps when it will be countered.
 const COUNTERED: f32 = 0.6;
@@ -48,48 +49,72 @@ impl<S: Storage, O: Observer<Event>> Fight<'_, S, O> {
     fn harm_by_any_means(&self, id: usize, target: usize, distance: i32) -> f32 {
         let (card, rating) =
             (self.card(id), self.attack_power(id).map_or(0, |power| power.usual(self.state.pieces[id].health)));
-        // Heroes, a swarm, a lucky roll or an ability may hurt what the usual rating cannot.
-        let has_other_means = self.state.pieces[id].has_heroes
-            || card.hero.is_some()
-            || card.has(Ability::Swarming)
-            || card.has(Ability::Breath)
-            || (card.has(Ability::Fear) && !self.card(target).is_steady);
-        let harm = match (rating, card.area) {
-            (0, _) => 0.0,
-            (_, 1) => self.harm_to(id, target, rating, distance),
-            _ => self.harm_to_area(id, target, rating, distance),
-        };
-        if harm == 0.0 && has_other_means { 0.01 } else { harm }
+        let has_other_means = self.state.pieces[id].has_heroes || card.hero.is_some() || card.has(Ability::Swarming);
+        match (rating > 0).then(|| self.harm_to(id, target, rating, distance)) {
+            // Heroes, a swarm or a lucky roll may hurt what the usual rating cannot.
+            Some(0.0) if has_other_means => 0.01,
+            harm => harm.unwrap_or(0.0),
+        }
     }
 
     #[inline(never)]
-    fn harm_to_area(&self, id: usize, target: usize, rating: i32, distance: i32) -> f32 {
+    fn expect_area(&self, id: usize, target: usize, distance: i32, mut each: impl FnMut(usize, f32)) {
         let card = self.card(id);
-        let (mut harm, mut hits_friends) = (0.0, false);
-        for other in area_around(self.state.pieces[target].pos, card.area)
-            .filter_map(|pos| self.piece_at(pos))
-            .filter(|&other| other != id)
+        let is_struck = |&other: &usize| {
+            other != id && !(card.selective && self.state.pieces[other].side == self.state.pieces[id].side)
+        };
+        for other in
+            area_around(self.state.pieces[target].pos, card.area).filter_map(|pos| self.piece_at(pos)).filter(is_struck)
         {
-            if self.state.pieces[other].side == self.state.pieces[id].side {
-                hits_friends |= !card.selective;
-            } else {
-                harm += self.harm_to(id, other, rating, distance);
-            }
+            each(other, self.harm_by_any_means(id, other, distance));
         }
-        if hits_friends { -harm.max(0.01) } else { harm }
     }
 }
 
 impl Fighting for Warband {
+    const MOVES_AFTER_ACTING: bool = true;
+    const WHEN_IDLE: Option<Deed> = Some(Deed::Rally);
+
+    #[inline(always)]
+    fn actions<S: Storage, O: Observer<Event>>(fight: &Fight<'_, S, O>, id: usize) -> Actions {
+        let (card, mut actions) = (fight.card(id), Actions::new());
+        if fight.attack_power(id).is_some() {
+            actions.push(Action::MELEE);
+            actions.extend((card.reach.range > 1).then(|| Action::new(Deed::Ranged, 2, card.reach.range)));
+        }
+        // A frenzied unit attacks if it can, unless it was told what it prefers.
+        let is_frenzied =
+            card.has(Ability::Frenzied) && !actions.is_empty() && fight.state.pieces[id].prefers.is_none();
+        if !(card.reach.is_plain || is_frenzied) {
+            actions.extend(card.has(Ability::Breath).then(|| Action::new(Deed::Breath, 1, BREATH_LENGTH)));
+            actions.extend(card.has(Ability::Fear).then(|| Action::new(Deed::Fear, 1, 1)));
+            actions.extend(fight.healing(id).map(|healing| Action::new(Deed::Heal, 0, healing.range)));
+        }
+        actions
+    }
+
+    #[inline(always)]
+    fn expect<S: Storage, O: Observer<Event>>(
+        fight: &Fight<'_, S, O>,
+        id: usize,
+        deed: Deed,
+        target: usize,
+        stance: Stance,
+        mut each: impl FnMut(usize, f32),
+    ) {
+        match deed {
+            Deed::Breath => fight.expect_breath(id, target, stance, each),
+            Deed::Fear => each(target, fight.fear_worth(target)),
+            Deed::Heal => fight.expect_healing(id, target, each),
+            _ if fight.card(id).area > 1 => fight.expect_area(id, target, stance.distance, each),
+            _ => each(target, Self::harm(fight, id, target, stance.distance)),
+        }
+    }
     #[inline(always)]
     fn reach<S: Storage, O: Observer<Event>>(fight: &Fight<'_, S, O>, id: usize) -> Reach {
         let card = fight.card(id);
         let range = i32::from(card.has(Ability::Fear) || card.has(Ability::Breath));
-        if fight.attack_power(id).is_some() {
-            card.reach
-        } else {
-            Reach { range, close: range, splashes: false, ..card.reach }
-        }
+        if fight.attack_power(id).is_some() { card.reach } else { Reach { range, close: range, ..card.reach } }
     }
 
     #[inline(always)]
@@ -110,7 +135,7 @@ impl Fighting for Warband {
     fn menace<S: Storage, O: Observer<Event>>(fight: &Fight<'_, S, O>, id: usize) -> f32 {
         let piece = &fight.state.pieces[id];
         let rating = fight.card(id).attack.as_ref().map_or(1, |power| power.usual(piece.health));
-        (rating * DEALT[piece.own.morale as usize]) as f32
+        (rating * DEALT[piece.own.morale as usize]).max(1) as f32
     }
 
     fn vantage<S: Storage, O: Observer<Event>>(fight: &Fight<'_, S, O>, from: Pos, target: usize) -> f32 {

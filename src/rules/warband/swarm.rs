@@ -4,7 +4,6 @@ use super::fields::{Ability, Morale};
 use super::{Event, Fight};
 use crate::battle::{Observer, Orders};
 use crate::field::{Storage, Tiling};
-use crate::scenario::Tactics;
 
 impl<S: Storage, O: Observer<Event>> Fight<'_, S, O> {
     /// Has the swarming units that can reach `target` join in one attack, if that does more than attacking one by
@@ -13,7 +12,7 @@ impl<S: Storage, O: Observer<Event>> Fight<'_, S, O> {
         let (goal, mut swarm) = (self.state.pieces[target].pos, Vec::new());
         let is_alone = self.rules.longest_swarm_range == 1
             && self.standing_around(goal, self.state.pieces[id].side()).is_power_of_two();
-        if is_alone || self.state.pieces[id].tactics == Tactics::Blunt {
+        if is_alone || !self.weighs_its_options(id) {
             return (id, 0);
         }
         let rating = |fight: &Self, unit: usize| {

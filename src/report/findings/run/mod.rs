@@ -29,6 +29,7 @@ pub fn run(run: &Run, origin: &Origin, exhibits: Vec<Exhibit>, study: Option<&St
     let mut sections = vec![outcomes::section(run), hero_risk(run), cost(run), hangs_on::section(run)];
     if let Some(study) = study {
         sections.extend(tactics::section(&study.tactics_table));
+        sections.extend(super::advice::sections(&study.plan, true));
         sections.extend([weights::section(&study.weights), balance::section(&study.balance)]);
     }
     let mut cards = check::cards(&*run.game);
@@ -52,6 +53,7 @@ pub fn live(run: &Run) -> Report {
     let sections = vec![
         outcomes::section(run),
         hero_risk(run),
+        Section::new("How the sides are played").on_pages([Block::Text(super::rests_on::played(&run.basis))]),
         Section::new("Not modelled").on_pages(Block::list(&run.basis.not_modelled)),
         cost(run),
         hangs_on::section(run),

@@ -34,6 +34,10 @@ pub fn verdict(run: &Run) -> Vec<String> {
     if run.difficulty != Difficulty::Undecided {
         sentences.push(format!("For {} the fight is {}.", armies[run.basis.players_side], run.difficulty));
     }
+    sentences.extend(run.better_play.iter().flatten().map(|better| {
+        let (army, gain) = (&armies[crate::scenario::side_called(better.side)], 100.0 * better.gain.mean);
+        format!("Better play by {army} would gain it about {gain:.0} points; `evenfield plan` shows how.")
+    }));
     sentences.extend(position);
     sentences
 }
